@@ -1,0 +1,1 @@
+"""Reproducible benchmarks of gene-expression classifiers."""

@@ -1,0 +1,1 @@
+"""Stage 1: fetch, read, label and normalise datasets."""

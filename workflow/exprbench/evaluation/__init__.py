@@ -1,0 +1,1 @@
+"""Stage 4: splits, cross-validation, metrics and tests."""

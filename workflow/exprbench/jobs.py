@@ -1,0 +1,28 @@
+"""What every rule's script does around its work."""
+
+import logging
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from pathlib import Path
+
+from exprbench.errors import InputError
+
+
+@contextmanager
+def logged(log: str) -> Iterator[None]:
+    """Send output to the job's log, and show bad input on the terminal without a traceback."""
+    terminal = sys.stderr
+    with Path(log).open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
+        logging.basicConfig(stream=file, format="%(message)s", force=True)
+        logging.getLogger("exprbench").setLevel(logging.INFO)
+        try:
+            yield
+        except InputError as error:
+            for stream in (file, terminal):
+                print(f"\nexprbench: {error}\n", file=stream)
+            sys.exit(1)
+        except Exception:
+            traceback.print_exc(file=file)
+            raise

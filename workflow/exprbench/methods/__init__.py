@@ -1,0 +1,1 @@
+"""Stage 3: the classifiers, as scikit-learn estimators. `registry` lists them."""

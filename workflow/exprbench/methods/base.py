@@ -1,0 +1,111 @@
+"""The scikit-learn plumbing that every method shares."""
+
+from abc import ABC, abstractmethod
+from typing import Any, ClassVar, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+
+from exprbench.arrays import Bools, Floats, Ints
+from exprbench.methods.model import Model
+
+
+class Assessment(NamedTuple):
+    """A classifier's answers for some samples."""
+
+    score: Floats  # higher means `classes_[1]`; samples by classes when there are more than two
+    predicted: Ints  # positions in `classes_`, forced where the classifier abstains
+    abstained: Bools
+
+    @classmethod
+    def from_score(cls, score: Floats) -> "Assessment":
+        """Decide by the sign of a two-class score."""
+        return cls(score, (score > 0).astype(np.int64), np.zeros(len(score), dtype=bool))
+
+
+def _split_names(X: ArrayLike) -> tuple[NDArray[np.object_] | None, ArrayLike]:
+    """Take a DataFrame apart: scikit-learn checks one column by column, 0.1 s for 20,000 genes."""
+    if isinstance(X, pd.DataFrame) and X.columns.inferred_type == "string":
+        if not X.columns.is_unique:
+            raise ValueError(f"X has a repeated column: {X.columns[X.columns.duplicated()][0]}.")
+        return X.columns.to_numpy(dtype=object), X.to_numpy()
+    return None, X
+
+
+class Classifier(ClassifierMixin, BaseEstimator, ABC):
+    """Base of the methods. A subclass writes `__init__`, `_fit`, `_assess` and `describe`.
+
+    `X` is samples by features. Methods that match genes need a DataFrame with symbols as columns.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {}
+    _multi_class: ClassVar[bool] = False
+
+    @abstractmethod
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        """Learn from checked data, without writing to `X`. `y` holds positions in `classes_`."""
+
+    @abstractmethod
+    def _assess(self, X: Floats) -> Assessment:
+        """Answer for checked data."""
+
+    @abstractmethod
+    def describe(self) -> Model:
+        """Return the fitted model's features and, where it has them, its rules or weights."""
+
+    def parts(self) -> dict[str, Self]:
+        """Return the unfitted estimators, by name, whose mean figure stands for this one in a benchmark."""
+        return {"": self}
+
+    def preselect(self, X: Floats, y: Ints) -> Ints:
+        """Return the columns that the method's paper chose before cross-validation, from all labels."""
+        return np.arange(X.shape[1])
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Fit the model. Inner folds keep each of the `groups` whole."""
+        self._validate_params()
+        names, plain = _split_names(X)
+        values, labels = validate_data(self, plain, y, dtype=np.float64, order="C")
+        if names is not None:
+            self.feature_names_in_ = names
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise ValueError("y holds only one class; a classifier needs two.")
+        if len(self.classes_) > 2 and not self._multi_class:
+            raise ValueError("Only binary classification is supported. Wrap it in OneVsRestClassifier.")
+        self._fit(values, codes, None if groups is None else np.unique(groups, return_inverse=True)[1])
+        return self
+
+    def assess(self, X: ArrayLike) -> Assessment:
+        """Return scores, forced predictions and abstentions in one pass."""
+        check_is_fitted(self)
+        names, plain = _split_names(X)
+        if names is not None and np.array_equal(names, getattr(self, "feature_names_in_", ())):
+            return self._assess(check_array(plain, dtype=np.float64, order="C"))
+        return self._assess(validate_data(self, X, dtype=np.float64, order="C", reset=False))
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Return scores; a higher one means `classes_[1]`."""
+        return self.assess(X).score
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """Return a class for every sample, also where the model would abstain."""
+        predicted = self.assess(X).predicted
+        return self.classes_[predicted]
+
+    def _feature_names(self) -> NDArray[np.object_]:
+        """Return the columns' names, or x0, x1, ... when `X` had none."""
+        if hasattr(self, "feature_names_in_"):
+            return self.feature_names_in_
+        return np.array([f"x{column}" for column in range(self.n_features_in_)], dtype=object)
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = self._multi_class
+        return tags

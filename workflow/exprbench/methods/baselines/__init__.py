@@ -1,0 +1,1 @@
+"""General-purpose classifiers that every benchmark should beat."""

@@ -1,0 +1,1 @@
+"""The classifiers that each paper compared itself with."""

@@ -1,0 +1,52 @@
+"""What a fitted classifier says about itself, as data. The report turns it into text."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`low <= feature < high`, in the units that the estimator was given.
+
+    A fuzzy condition also has its level's name and the feature's knots; its bounds
+    then enclose the values for which that level is the strongest.
+    """
+
+    feature: str
+    low: float = -math.inf
+    high: float = math.inf
+    level: str = ""
+    knots: tuple[float, ...] = ()
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where a transferred rule came from."""
+
+    source: str = ""
+    source_gene: str = ""
+    module: str = ""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """IF every condition holds THEN class `label`, an index into the estimator's `classes_`."""
+
+    conditions: tuple[Condition, ...]
+    label: int
+    certainty: float = math.nan
+    origins: tuple[Origin, ...] = ()
+
+
+@dataclass(frozen=True)
+class Model:
+    """The readable content of a fit."""
+
+    features: tuple[str, ...]  # every feature that the score depends on
+    weights: Mapping[str, float] = field(default_factory=dict)  # of a linear score, per unit of input
+    intercept: float = 0.0
+    rules: tuple[Rule, ...] = ()
+    source_weights: Mapping[str, float] = field(default_factory=dict)
+    settings: Mapping[str, float | str] = field(default_factory=dict)  # values chosen in inner folds
+    terms: Mapping[str, float] = field(default_factory=dict)  # gene sets used, with their inner error

@@ -1,0 +1,74 @@
+"""Every method that a config can name. No estimator is imported here, so parsing stays fast."""
+
+from exprbench.methods.entry import Entry
+
+_HERE = "exprbench.methods"
+_OGOE = "Ogoe et al. 2015, BMC Bioinformatics 16:226"
+_GIUGNO = "Giugno et al. 2013, PLoS ONE 8:e69873"
+_VINTERBO = "Vinterbo, Kim and Ohno-Machado 2005, Bioinformatics 21:1964"
+_SHI = "Shi and Zhang 2011, Bioinformatics 27:3017"
+_ZYCINSKI = "Zycinski et al. 2013, Source Code for Biology and Medicine 8:2"
+_WANG = "Wang and Simon 2011, BMC Bioinformatics 12:391"
+
+REGISTRY: dict[str, Entry] = {
+    "rl": Entry(f"{_HERE}.rule_learning.rl.RLClassifier", "Rule learner", _OGOE, scale="log"),
+    "trl": Entry(
+        f"{_HERE}.rule_learning.trl.TRLClassifier",
+        "Transfer rule learner",
+        _OGOE,
+        scale="log",
+        needs=("sources", "source_rules"),
+    ),
+    "trlfm": Entry(
+        f"{_HERE}.rule_learning.trlfm.TRLFMClassifier",
+        "Transfer rule learner with functional modules",
+        _OGOE,
+        scale="log",
+        needs=("source_rules", "modules"),
+    ),
+    "midclass": Entry(f"{_HERE}.midclass.classifier.MIDClassifier", "MIDClass", _GIUGNO, scale="log"),
+    "fuzzy": Entry(f"{_HERE}.fuzzy.classifier.FuzzyRuleClassifier", "Fuzzy rules", _VINTERBO, scale="log"),
+    "lds": Entry(
+        f"{_HERE}.lds.classifier.LDSClassifier", "Low density separation", _SHI, optional=("unlabelled",)
+    ),
+    "kdvs": Entry(
+        f"{_HERE}.kdvs.classifier.KDVSClassifier",
+        "Knowledge driven variable selection",
+        _ZYCINSKI,
+        scale="log",
+        level="probes",
+        needs=("gene_sets",),
+    ),
+    "svm": Entry(f"{_HERE}.baselines.svm.LinearSVMClassifier", "Linear support vector machine"),
+    "lda": Entry(f"{_HERE}.baselines.lda.ShrinkageLDAClassifier", "Linear discriminant with shrinkage"),
+    "rf": Entry(f"{_HERE}.baselines.rf.ForestClassifier", "Random forest"),
+    "c45": Entry(f"{_HERE}.baselines.c45.C45Classifier", "C4.5 decision tree", scale="log"),
+    "nb": Entry(f"{_HERE}.baselines.nb.NaiveBayesClassifier", "Gaussian naive Bayes"),
+    "plr": Entry(f"{_HERE}.baselines.plr.PenalisedLogisticClassifier", "Penalised logistic regression"),
+    "svm_rbf": Entry(
+        f"{_HERE}.comparators.svm_rbf.RadialSVMClassifier", "Radial support vector machine", _SHI
+    ),
+    "logistic": Entry(
+        f"{_HERE}.comparators.logistic.StepwiseLogisticClassifier", "Stepwise logistic regression", _VINTERBO
+    ),
+    "sgc_t": Entry(f"{_HERE}.comparators.sgc.SGCTClassifier", "Single gene by t-test", _WANG, scale="log"),
+    "sgc_w": Entry(
+        f"{_HERE}.comparators.sgc.SGCWClassifier", "Single gene by rank-sum test", _WANG, scale="log"
+    ),
+    "dlda": Entry(
+        f"{_HERE}.comparators.dlda.DLDAClassifier", "Diagonal linear discriminant", _WANG, scale="log"
+    ),
+    "knn": Entry(f"{_HERE}.comparators.knn.KNNClassifier", "Nearest neighbours", _WANG, scale="log"),
+    "l1l2": Entry(
+        f"{_HERE}.kdvs.signature.L1L2Classifier", "One l1l2 signature", _ZYCINSKI, scale="log", level="probes"
+    ),
+    "transfer": Entry(
+        f"{_HERE}.transfer.full.TransferClassifier", "Weighted transfer", scale="log", optional=("sources",)
+    ),
+    "transfer_small": Entry(
+        f"{_HERE}.transfer.small.SmallTransferClassifier",
+        "Weighted transfer scorecard",
+        scale="log",
+        optional=("sources",),
+    ),
+}

@@ -1,0 +1,1 @@
+"""Stage 2: the Gene Ontology, term similarity and functional modules."""

@@ -1,0 +1,1 @@
+"""Stage 5: the report page and its figures."""

@@ -1,0 +1,59 @@
+"""Stratified folds that keep groups whole, for outer and inner cross-validation alike."""
+
+import numpy as np
+
+from exprbench.arrays import Ints
+
+
+def class_counts_by_group(y: Ints, groups: Ints | None) -> tuple[Ints, Ints]:
+    """Return each sample's group number, and the groups-by-classes table of sample counts."""
+    group_of = np.arange(len(y)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    classes, class_of = np.unique(y, return_inverse=True)
+    counts = np.zeros((group_of.max() + 1, len(classes)), dtype=np.int64)
+    np.add.at(counts, (group_of, class_of), 1)
+    return group_of, counts
+
+
+def _deal(counts: Ints, n_folds: int, rng: np.random.Generator) -> tuple[Ints, bool]:
+    """Give each group to the fold that needs its classes most; say if every fold got every class."""
+    present = counts > 0
+    rarity = np.where(present, present.sum(axis=0), len(counts)).min(axis=1)
+    order = np.lexsort((rng.random(len(counts)), -counts.sum(axis=1), rarity, -present.sum(axis=1)))
+    held = np.zeros((n_folds, counts.shape[1]), dtype=np.int64)
+    fold_of = np.empty(len(counts), dtype=np.int64)
+    for group in order:
+        gaps_filled = (held[:, present[group]] == 0).sum(axis=1)
+        fold_of[group] = np.lexsort((held.sum(axis=1), held @ counts[group], -gaps_filled))[0]
+        held[fold_of[group]] += counts[group]
+    return fold_of, bool(held.all())
+
+
+def stratified_folds(
+    y: Ints, groups: Ints | None, n_folds: int, rng: np.random.Generator
+) -> list[tuple[Ints, Ints]]:
+    """Return (train, test) positions for at most `n_folds` folds, each with every class on both sides.
+
+    There are fewer folds when a class has fewer groups, and none when it has only one.
+    """
+    group_of, counts = class_counts_by_group(y, groups)
+    for k in range(min(n_folds, int((counts > 0).sum(axis=0).min())), 1, -1):
+        fold_of_group, complete = _deal(counts, k, rng)
+        if complete:
+            fold_of = fold_of_group[group_of]
+            return [(np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)) for fold in range(k)]
+    return []
+
+
+def shuffle_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> Ints:
+    """Permute labels under the null of no signal, keeping class counts and the group design.
+
+    Groups of one size swap their sets of labels; a group with several classes also mixes its own.
+    """
+    group_of, counts = class_counts_by_group(y, groups)
+    sizes = counts.sum(axis=1)
+    by_group = np.lexsort((rng.random(len(y)), group_of))
+    shuffled = np.empty_like(y)
+    for size in np.unique(sizes):
+        members = by_group[sizes[group_of[by_group]] == size].reshape(-1, size)
+        shuffled[members] = rng.permuted(y[rng.permutation(members)], axis=1)
+    return shuffled

@@ -1,0 +1,46 @@
+"""Write result tables that are safe to open in a spreadsheet, and read them back unchanged."""
+
+import re
+from collections.abc import Collection
+from pathlib import Path
+
+import pandas as pd
+
+# A spreadsheet runs a cell that starts with one of these, unless it is a number or the sign alone.
+# Leading apostrophes are matched too, so that the guard can be taken off again without loss.
+_FORMULA = re.compile(r"'*(?![+-]?(\d+\.?\d*)?$)\s*[=+\-@]")
+
+
+def _guard(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def _unguard(cell: object) -> object:
+    return cell[1:] if isinstance(cell, str) and cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def _cell(value: object) -> object:
+    return str(value).lower() if pd.api.types.is_bool(value) else _guard(value)
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    """Write TSV without the index: booleans as true and false, missing values as empty cells."""
+    safe = table.copy()
+    for column in table.select_dtypes(exclude="number"):
+        safe[column] = table[column].map({value: _cell(value) for value in table[column].dropna().unique()})
+    safe.rename(columns=_guard).to_csv(path, sep="\t", index=False, lineterminator="\n")
+
+
+def read_table(path: str | Path, text: Collection[str] = ()) -> pd.DataFrame:
+    """Read a file from `write_table`. Columns in `text` stay text, with "" for an empty cell."""
+    table = pd.read_csv(
+        path,
+        sep="\t",
+        dtype=dict.fromkeys(text, "str"),
+        keep_default_na=False,
+        na_values=[""],
+        float_precision="round_trip",
+    )
+    for column in table.columns.intersection(list(text)):
+        table[column] = table[column].fillna("").map(_unguard).astype("str")
+    return table.rename(columns=_unguard)
