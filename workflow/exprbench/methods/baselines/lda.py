@@ -1,0 +1,50 @@
+"""Linear discriminant analysis with a shrunken covariance."""
+
+import numpy as np
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.baselines.linear import LinearClassifier
+
+
+def _ledoit_wolf(deviations: Floats) -> tuple[float, Floats]:
+    """Return one class's shrinkage and its target, a variance per gene, with no genes-by-genes matrix."""
+    n_samples, n_genes = deviations.shape
+    variances = np.einsum("ij,ij->j", deviations, deviations) / n_samples
+    variances[np.ptp(deviations, axis=0) == 0] = 1
+    standardised = deviations / np.sqrt(variances)
+    gram = standardised @ standardised.T / n_samples
+    mean_variance = gram.trace() / n_genes
+    squared_norm = np.sum(gram**2)
+    distance_to_target = squared_norm - n_genes * mean_variance**2
+    sampling_error = np.sum(gram.diagonal() ** 2) - squared_norm / n_samples
+    shrinkage = np.clip(sampling_error / distance_to_target, 0, 1) if distance_to_target > 0 else 0
+    return float(shrinkage), mean_variance * variances
+
+
+class ShrinkageLDAClassifier(LinearClassifier):
+    """Linear discriminant with Ledoit and Wolf's (2004) shrinkage. The score is the log odds.
+
+    The model is scikit-learn's `LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")`. Its
+    covariance is a diagonal plus a term of low rank, so Woodbury's identity inverts it in sample space.
+    With two samples per class the estimated shrinkage is zero; a slight ridge then takes its place.
+    """
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        sizes = np.bincount(y)
+        means = np.array([X[y == label].mean(axis=0) for label in (0, 1)])
+        factor = X - means[y]  # becomes F in: covariance = diag(diagonal) + F'F
+        variances = np.einsum("ij,ij->j", factor, factor) / len(y)
+        diagonal = np.zeros(X.shape[1])
+        for label in (0, 1):
+            shrinkage, target = _ledoit_wolf(factor[y == label])
+            diagonal += sizes[label] / len(y) * shrinkage * target
+            factor[y == label] *= np.sqrt((1 - shrinkage) / len(y))
+        if diagonal.sum() <= 1e-8 * variances.sum():
+            diagonal[:] = 1e-6 * variances.mean() or 1.0
+
+        scale = np.sqrt(diagonal)
+        factor /= scale
+        difference = (means[1] - means[0]) / scale
+        explained = np.linalg.solve(np.eye(len(y)) + factor @ factor.T, factor @ difference) @ factor
+        self.weights_ = (difference - explained) / scale
+        self.intercept_ = float(np.log(sizes[1] / sizes[0]) - means.mean(axis=0) @ self.weights_)
