@@ -1,0 +1,83 @@
+"""Where a file named in the config is on disk. Imported while Snakemake parses, so it stays light."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote, urlsplit
+
+from exprbench.errors import InputError
+from exprbench.paths import RESOURCES
+
+# A path, an https address or "bundled:NAME"; or a mapping with `url` or `path`, and perhaps `sha256`.
+FileRef = str | Mapping[str, Any]
+
+DOWNLOADS = "resources/downloads"
+_BUNDLED = "bundled:"
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://")
+_ODD = re.compile(r"[^A-Za-z0-9._+=,@-]")
+_LONGEST_NAME = 120
+
+
+def _location(ref: FileRef) -> str:
+    if not isinstance(ref, Mapping):
+        return str(ref).strip()
+    if ("url" in ref) == ("path" in ref):
+        raise InputError(f"The file {dict(ref)} needs either `url` or `path`.")
+    return str(ref.get("url", ref.get("path"))).strip()
+
+
+def address(ref: FileRef) -> str | None:
+    """Return the https address of a file that must be downloaded, and None for a local one."""
+    location = _location(ref)
+    if not _SCHEME.match(location):
+        return None
+    if not re.match(r"(?i)https://[^/?#\[\]]+([/?#]|$)", location):
+        raise InputError(f"Cannot download '{location}'. Give an address of the form https://HOST/PATH.")
+    return location
+
+
+def configured_sha256(ref: FileRef) -> str | None:
+    return str(ref["sha256"]).strip().lower() if isinstance(ref, Mapping) and ref.get("sha256") else None
+
+
+def _safe_name(name: str, query: str = "") -> str:
+    """Keep a plain name. Any other gets a hash in front, so that it stays unique and keeps its suffix."""
+    if name.strip(".") and not query and not _ODD.search(name) and len(name) <= _LONGEST_NAME:
+        return name
+    digest = hashlib.sha256(f"{name}?{query}".encode()).hexdigest()[:10]
+    return f"{digest}-{_ODD.sub('_', name)[-_LONGEST_NAME:]}"
+
+
+def local_path(ref: FileRef) -> str:
+    """Return the path to read. An address maps to resources/downloads/HOST/PATH, and never outside it."""
+    if url := address(ref):
+        parts = urlsplit(url)
+        host = parts.netloc.rpartition("@")[2].lower()
+        *folders, name = (unquote(piece) for piece in parts.path.split("/"))
+        names = [_safe_name(folder) for folder in (host, *folders) if folder]
+        return "/".join([DOWNLOADS, *names, _safe_name(name, parts.query)])
+    location = _location(ref)
+    if location.startswith(_BUNDLED):
+        return str(RESOURCES / location.removeprefix(_BUNDLED).lstrip("/"))
+    return str(Path(location).expanduser()) if location.startswith("~/") else location
+
+
+def sha256(path: str | Path) -> str:
+    with Path(path).open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def verify(ref: FileRef) -> str:
+    """Return the local file's sha256, which must equal the configured one if there is one."""
+    path = local_path(ref)
+    if not Path(path).is_file():
+        raise InputError(f"There is no file {path}.")
+    found, expected = sha256(path), configured_sha256(ref)
+    if expected and found != expected:
+        remedy = "Delete the file to download it again" if address(ref) else "Restore the file"
+        raise InputError(
+            f"{path} has sha256 {found}, but the config expects {expected}. {remedy}, or correct `sha256`."
+        )
+    return found
