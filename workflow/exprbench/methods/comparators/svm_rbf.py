@@ -1,0 +1,94 @@
+"""The supervised comparator of low density separation."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn import config_context
+from sklearn.metrics import euclidean_distances
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.base import Assessment
+from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, class_midpoint
+
+
+def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
+    """Return each training sample's coefficient, and the intercept."""
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        machine = SVC(C=cost, kernel="precomputed").fit(kernel, y)
+    coefficients = np.zeros(len(y))
+    coefficients[machine.support_] = machine.dual_coef_[0]
+    return coefficients, -class_midpoint(kernel @ coefficients, y)
+
+
+class RadialSVMClassifier(GridClassifier):
+    """SVM with the kernel exp(-gamma |x - x'|^2), filtered and tuned as in Shi and Zhang (2011).
+
+    Genes that pass Welch's test are standardised as in R's e1071. Departure: the class boundary lies
+    halfway between the classes' mean training scores, as it does for LDS.
+
+    Parameters
+    ----------
+    C : cost of a margin violation; a list is tuned by AUC in inner folds.
+    gamma : narrowness of the kernel; a list is tuned likewise.
+    p_threshold : genes with a smaller p-value are kept, and at least two.
+    inner_folds : number of folds for tuning.
+    each_setting : benchmark every point of the grid by itself; the best of them is optimistic.
+    random_state : seed of the inner folds.
+    """
+
+    _kernel_parameter = "gamma"
+    _parameter_constraints: ClassVar[dict[str, Any]] = GridClassifier._parameter_constraints | {
+        "gamma": [GridConstraint()]
+    }
+
+    def __init__(
+        self,
+        C: Grid = PAPER_GRID,
+        gamma: Grid = PAPER_GRID,
+        p_threshold: float = 0.05,
+        inner_folds: int = 5,
+        each_setting: bool = False,
+        random_state: int | None = 0,
+    ) -> None:
+        self.C = C
+        self.gamma = gamma
+        self.p_threshold = p_threshold
+        self.inner_folds = inner_folds
+        self.each_setting = each_setting
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        self._tune(X, y, groups)
+        self.samples_ = X[:, self.genes_]
+        kernel = np.exp(-self.settings_["gamma"] * _squared_distances(self.samples_, self.samples_))
+        self.coefficients_, self.intercept_ = _separate(kernel, y, self.settings_["C"])
+
+    def _assess(self, X: Floats) -> Assessment:
+        kernel = np.exp(-self.settings_["gamma"] * _squared_distances(X[:, self.genes_], self.samples_))
+        return Assessment.from_score(kernel @ self.coefficients_ + self.intercept_)
+
+    def _score_grid(
+        self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats
+    ) -> Floats:
+        samples = X[:, genes]
+        distances = _squared_distances(np.vstack([samples, held_out[:, genes]]), samples)
+        scores = np.empty((len(kernels), len(costs), len(held_out)))
+        for gamma, by_cost in zip(kernels, scores, strict=True):
+            within, outside = np.split(np.exp(-gamma * distances), [len(y)])
+            for cost, row in zip(costs, by_cost, strict=True):
+                coefficients, intercept = _separate(within, y, cost)
+                row[:] = outside @ coefficients + intercept
+        return scores
+
+    def _usual_kernel(self) -> float:
+        return 1 / len(self.genes_)
+
+
+def _squared_distances(X: Floats, training: Floats) -> Floats:
+    """Measure in the training samples' standard deviations, with R's divisor of n - 1."""
+    scaler = StandardScaler().fit(training)
+    return euclidean_distances(scaler.transform(X), scaler.transform(training), squared=True) * (
+        1 - 1 / len(training)
+    )

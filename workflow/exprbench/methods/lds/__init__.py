@@ -1,0 +1,1 @@
+"""Low density separation: path distances, their embedding, and a transductive SVM on it."""

@@ -1,0 +1,123 @@
+"""Shi and Zhang's model selection, shared by LDS and its comparator: a gene filter, then a grid."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from itertools import product
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.utils._param_validation import Interval
+from sklearn.utils.validation import check_is_fitted
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.base import Classifier
+from exprbench.methods.model import Model
+from exprbench.stats.auc import auc
+from exprbench.stats.folds import stratified_folds
+from exprbench.stats.selection import significant_genes
+from exprbench.stats.t_tests import welch_t
+
+Grid = float | Sequence[float]
+PAPER_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
+_FEWEST_GENES = 2
+
+
+class GridConstraint(Interval):
+    """Accepts a positive number, or a list of them."""
+
+    def __init__(self) -> None:
+        super().__init__(Real, 0, None, closed="neither")
+
+    def is_satisfied_by(self, val: Any) -> bool:
+        values = list(val) if isinstance(val, list | tuple) or np.ndim(val) == 1 else [val]
+        return bool(values) and all(map(super().is_satisfied_by, values))
+
+    def __str__(self) -> str:
+        return "a positive number or a list of positive numbers"
+
+
+def class_midpoint(scores: Floats, y: Ints) -> float:
+    """Return the boundary between the classes: halfway between their mean training scores.
+
+    That is about 0 when C is large. When C is small, as AUC often prefers, all scores have the
+    sign of the larger class, and the sign would say nothing.
+    """
+    return float(scores[y == 0].mean() + scores[y == 1].mean()) / 2
+
+
+class GridClassifier(Classifier):
+    """A classifier with a cost `C` and one kernel parameter, named by `_kernel_parameter`."""
+
+    _kernel_parameter: ClassVar[str]
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "C": [GridConstraint()],
+        "p_threshold": [Interval(Real, 0, 1, closed="right")],
+        "inner_folds": [Interval(Integral, 2, None, closed="left")],
+        "each_setting": ["boolean"],
+        "random_state": [Interval(Integral, 0, None, closed="left"), None],
+    }
+    C: Grid
+    p_threshold: float
+    inner_folds: int
+    each_setting: bool
+    random_state: int | None
+
+    @abstractmethod
+    def _score_grid(
+        self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats
+    ) -> Floats:
+        """Fit on the `genes` of `X`, and return scores as kernel values by costs by held-out samples."""
+
+    @abstractmethod
+    def _usual_kernel(self) -> float:
+        """Return the kernel parameter to aim for when there are too few samples to tune it."""
+
+    def parts(self) -> dict[str, Self]:
+        if not self.each_setting:
+            return super().parts()
+        name, others = self._kernel_parameter, self.get_params(deep=False) | {"each_setting": False}
+        return {
+            f"C={cost:g}, {name}={kernel:g}": type(self)(**others | {"C": cost, name: kernel})
+            for cost, kernel in product(*(grid.tolist() for grid in self._grids()))
+        }
+
+    def describe(self) -> Model:
+        check_is_fitted(self)
+        return Model(tuple(self._feature_names()[self.genes_]), settings=dict(self.settings_))
+
+    def _grids(self) -> tuple[Floats, Floats]:
+        costs, kernels = self.C, getattr(self, self._kernel_parameter)
+        return np.unique(np.asarray(costs, dtype=float)), np.unique(np.asarray(kernels, dtype=float))
+
+    def _filter(self, X: Floats, y: Ints) -> Ints:
+        return significant_genes(welch_t(X, y).p, self.p_threshold, _FEWEST_GENES)
+
+    def _tune(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        """Set `genes_` and `settings_`."""
+        self.genes_ = self._filter(X, y)
+        costs, kernels = self._grids()
+        rng = np.random.default_rng(self.random_state)
+        folds = stratified_folds(y, groups, self.inner_folds, rng) if len(costs) * len(kernels) > 1 else []
+        if folds:
+            merits = sum(self._merits(X, y, train, test) for train, test in folds)
+            area, accuracy = np.round(merits, 9)
+            best = np.argmax(np.where(area == area.max(), accuracy, -1))  # the first has the smallest C
+            cost, kernel = costs[best // len(kernels)], kernels[best % len(kernels)]
+        else:
+            cost, kernel = _nearest(costs, 1), _nearest(kernels, self._usual_kernel())
+        self.settings_ = {"C": float(cost), self._kernel_parameter: float(kernel)}
+
+    def _merits(self, X: Floats, y: Ints, train: Ints, test: Ints) -> Floats:
+        """Return one fold's AUCs, and its balanced accuracies, by cost and then by kernel value."""
+        training, is_positive = X[train], y[test] == 1
+        scores = self._score_grid(
+            training, y[train], X[test], self._filter(training, y[train]), *self._grids()
+        )
+        rows = scores.swapaxes(0, 1).reshape(-1, len(test))
+        accuracies = ((rows[:, is_positive] > 0).mean(axis=1) + (rows[:, ~is_positive] <= 0).mean(axis=1)) / 2
+        return np.array([[auc(is_positive, row) for row in rows], accuracies])
+
+
+def _nearest(grid: Floats, target: float) -> float:
+    return grid[np.abs(np.log(grid / target)).argmin()]
