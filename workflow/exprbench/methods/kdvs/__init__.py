@@ -1,0 +1,1 @@
+"""Knowledge driven variable selection: a sparse linear model for each gene set."""

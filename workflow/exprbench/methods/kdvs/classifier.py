@@ -1,0 +1,126 @@
+"""KDVS as a classifier: the mean score of the gene sets that classify best."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from sklearn.utils._param_validation import Interval, StrOptions
+
+from exprbench.arrays import Floats, Ints
+from exprbench.errors import CannotFit
+from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
+from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
+from exprbench.methods.kdvs.tuning import LAMBDAS, MUS, TAUS, refit
+from exprbench.methods.model import Model
+
+
+class KDVSClassifier(TunedLinearClassifier):
+    """Fit a model to each gene set, rank the sets in inner folds, and average the best ones' scores.
+
+    Zycinski et al. 2013, Source Code for Biology and Medicine 8:2. Small sets get ridge regression;
+    the others get l1l2 selection first.
+
+    Parameters
+    ----------
+    gene_sets : term -> column names of X. By default the bundled GO terms, for a DataFrame with gene
+        symbols as columns; an array without names is one set.
+    domain : the GO domain, BP, MF or CC.
+    propagate : whether a GO term also holds the genes of its descendants.
+    n_terms : how many sets are averaged. Sets with the same columns count once.
+    min_size, max_size : limits on a set's number of columns.
+    small_size : the largest set that keeps all its columns.
+    mu : the final selection's l2 penalty, in units of half the largest eigenvalue of X'X / n.
+    taus : l1 penalties to try, as fractions of the smallest that selects nothing.
+    lambdas : ridge penalties to try.
+    inner_folds : folds that choose the penalties and rank the sets.
+    random_state : seed of the inner folds.
+
+    Departures: the paper ranks terms and defines no classifier. Grids are scaled on the training data
+    alone; the error is the usual balanced error, and its ties go to the wider held-out margin; the
+    threshold is halfway between the class means. Without inner folds (a class of one), sets are
+    ranked by their margin on the training data.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "gene_sets": [Mapping, None],
+        "domain": [StrOptions({"BP", "MF", "CC"})],
+        "propagate": ["boolean"],
+        "n_terms": [Interval(Integral, 1, None, closed="left")],
+        "min_size": [Interval(Integral, 1, None, closed="left")],
+        "max_size": [Interval(Integral, 1, None, closed="left"), None],
+        "small_size": [Interval(Integral, 0, None, closed="left")],
+        "mu": [Interval(Real, 0, None, closed="neither")],
+        **TUNING_CONSTRAINTS,
+    }
+
+    def __init__(
+        self,
+        gene_sets: Mapping[str, Collection[str]] | None = None,
+        domain: str = "BP",
+        propagate: bool = False,
+        n_terms: int = 10,
+        min_size: int = 1,
+        max_size: int | None = None,
+        small_size: int = 32,
+        mu: float = MUS[0],
+        taus: Sequence[float] = TAUS,
+        lambdas: Sequence[float] = LAMBDAS,
+        inner_folds: int = 3,
+        random_state: int | None = 0,
+    ) -> None:
+        self.gene_sets = gene_sets
+        self.domain = domain
+        self.propagate = propagate
+        self.n_terms = n_terms
+        self.min_size = min_size
+        self.max_size = max_size
+        self.small_size = small_size
+        self.mu = mu
+        self.taus = taus
+        self.lambdas = lambdas
+        self.inner_folds = inner_folds
+        self.random_state = random_state
+
+    def __sklearn_clone__(self) -> Self:
+        """Share the gene sets: copying them name by name would cost more than a fit."""
+        return type(self)(**self.get_params(deep=False))
+
+    def _column_sets(self) -> tuple[ColumnSets, list[list[str]]]:
+        gene_sets = self.gene_sets
+        if gene_sets is None:
+            if not hasattr(self, "feature_names_in_"):
+                return ColumnSets.of([range(self.n_features_in_)]), [["all features"]]
+            from exprbench.ontology.go import GeneOntology
+
+            gene_sets = GeneOntology.bundled().gene_sets(self.domain, self.propagate)
+        sets, terms = distinct_sets(gene_sets, self._feature_names().tolist(), self.min_size, self.max_size)
+        if not terms:
+            limited = self.min_size > 1 or self.max_size is not None
+            raise CannotFit("no gene set within the size limits" if limited else "no annotated gene")
+        return sets, terms
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        sets, terms = self._column_sets()
+        training, choice = self._tune(X, y, groups, sets, self.small_size)
+        if np.isnan(choice.error).all():
+            scores = sets.scores(refit(training, sets, choice, self.mu)[0], training.rows)
+            ranking = np.argsort(-(scores @ training.y / _spread(scores)), kind="stable")
+        else:
+            ranking = np.lexsort((-choice.margin, choice.error.round(12)))
+        best = ranking[: self.n_terms]
+        sets = sets.take(best)
+        weights = refit(training, sets, choice.take(best), self.mu)[0]
+        weights /= np.repeat(_spread(sets.scores(weights, training.rows)), sets.sizes) * len(best)
+        self._set_weights(training, sets.columns, weights)
+        self.terms_ = {terms[index][0]: float(np.minimum(choice.error[index], 1)) for index in best}
+
+    def describe(self) -> Model:
+        return replace(super().describe(), terms=self.terms_)
+
+
+def _spread(scores: Floats) -> Floats:
+    """Return each set's deviation of training scores; infinite, for no weight, if they are constant."""
+    spread = scores.std(axis=1)
+    return np.where(spread > 1e-14, spread, np.inf)

@@ -1,0 +1,155 @@
+"""Choose each set's penalties in inner folds, and refit with them.
+
+Data is variables by samples (`rows`), and `y` holds -1 and +1.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from exprbench.arrays import Bools, Floats, Ints
+from exprbench.methods.kdvs.kernels import fit_sets, validate_grid
+from exprbench.methods.kdvs.sets import ColumnSets
+
+Folds = Sequence[tuple[Ints, Ints]]
+
+TAUS = tuple(np.geomspace(1 / 3, 1 / 8, 10).tolist())
+MUS = tuple(np.geomspace(0.005, 1, 3).tolist())
+LAMBDAS = tuple(np.geomspace(0.1, 1e4, 15).tolist())
+TIED = 1e-12
+_LANES = 16  # the ridge kernel's vector loops run in whole blocks of this many lambdas
+
+
+class Training(NamedTuple):
+    """Centred training data, and the profile that scores zero."""
+
+    rows: Floats
+    y: Floats
+    origin: Floats  # variables by 1
+
+    @classmethod
+    def of(cls, rows: Floats, y: Floats, samples: Ints, balanced: bool) -> Self:
+        """Centre some samples. The model has no intercept, so the origin is its decision threshold.
+
+        The paper's origin is the training mean, which lies inside the larger class. A `balanced`
+        origin is halfway between the class means.
+        """
+        centred, labels = rows.take(samples, axis=1), y[samples]
+        mean = centred.mean(axis=1, keepdims=True)
+        centred -= mean
+        if balanced:
+            mean += np.einsum("ij,j->i", centred, error_weights(labels, balanced))[:, None]
+        return cls(centred, labels, mean)
+
+
+def error_weights(y: Floats, balanced: bool) -> Floats:
+    """Return what each sample adds to the error when it is wrong.
+
+    Chance is 0.5 for the balanced error. The paper's is that times 4 p (1 - p), for a class share p.
+    """
+    weights = np.abs(y - y.mean()) / len(y)
+    return weights / weights.sum() if balanced else weights
+
+
+class Scales(NamedTuple):
+    """The units of each set's grids; both are zero for a set that keeps all its variables."""
+
+    tau: Floats  # the smallest tau that selects nothing
+    mu: Floats
+
+    @classmethod
+    def of(cls, training: Training, sets: ColumnSets, small_size: int) -> Self:
+        n = len(training.y)
+        correlation = np.abs(np.einsum("ij,j->i", training.rows, training.y))
+        tau = 2 / n * np.maximum.reduceat(correlation[sets.columns], sets.starts[:-1])
+        tau[sets.sizes <= small_size] = 0
+        mu = np.zeros(len(sets))
+        for index in np.flatnonzero(tau):
+            rows = training.rows[sets[index]]
+            wide = len(rows) > n
+            eigenvalues = np.linalg.eigvalsh(rows.T @ rows if wide else rows @ rows.T)
+            mu[index] = (eigenvalues[-1] + (0 if wide else eigenvalues[0])) / (2 * n)
+        return cls(tau, mu)
+
+
+class Choice(NamedTuple):
+    """Each set's penalties, and how they did in the inner folds."""
+
+    tau: Floats
+    mu_unit: Floats
+    ridge: Floats
+    error: Floats  # infinite where no tau selected a variable in every fold
+    margin: Floats
+
+    def take(self, indices: Ints) -> "Choice":
+        return Choice(*(values[indices] for values in self))
+
+
+@dataclass(frozen=True)
+class Tuner:
+    """The grids and rules of the inner cross-validation. `taus` and `mu` are in units of `Scales`."""
+
+    taus: Sequence[float] = TAUS
+    mu: float = MUS[0]
+    lambdas: Sequence[float] = LAMBDAS
+    small_size: int = 32
+    balanced: bool = True
+    ties: str = "densest"  # or "sparsest", or "margin": the best held-out margin
+
+    def grid_errors(
+        self, rows: Floats, y: Floats, folds: Folds, parts: Sequence[tuple[ColumnSets, Floats, Floats]]
+    ) -> list[tuple[Floats, Floats]]:
+        """Return mean errors and margins, sets by taus by lambdas, for each (sets, taus, mus)."""
+        lambdas = np.pad(np.array(self.lambdas, dtype=float), (0, -len(self.lambdas) % _LANES), "edge")
+        totals = [np.zeros((2, *taus.shape, len(lambdas))) for _, taus, _ in parts]
+        for train, test in folds:
+            training = Training.of(rows, y, train, self.balanced)
+            held = rows.take(test, axis=1) - training.origin
+            data = training.rows, training.y, held, y[test], error_weights(y[test], self.balanced)
+            for (sets, taus, mus), total in zip(parts, totals, strict=True):
+                validate_grid(*data, sets.starts, sets.columns, taus, mus, len(train) * lambdas, *total)
+        means = (total[..., : len(self.lambdas)] / len(folds) for total in totals)
+        return [(errors, margins) for errors, margins in means]
+
+    def choose(self, rows: Floats, y: Floats, folds: Folds, sets: ColumnSets, scales: Scales) -> Choice:
+        """Return the best penalties over `folds`, or the middle of each grid when there are none."""
+        taus, lambdas = np.array(self.taus, dtype=float), np.array(self.lambdas, dtype=float)
+        choice = Choice(
+            scales.tau * taus[len(taus) // 2],
+            scales.mu,
+            np.full(len(sets), lambdas[len(lambdas) // 2]),
+            np.full(len(sets), np.nan),
+            np.full(len(sets), np.nan),
+        )
+        if not folds:
+            return choice
+        kinds = np.flatnonzero(scales.tau == 0), np.flatnonzero(scales.tau > 0)
+        parts = [
+            (sets.take(kind), np.outer(scales.tau[kind], grid), self.mu * scales.mu[kind])
+            for kind, grid in zip(kinds, (taus[:1], taus), strict=True)
+        ]
+        grids = self.grid_errors(rows, y, folds, parts)
+        for kind, (_, tau_grid, _), (errors, margins) in zip(kinds, parts, grids, strict=True):
+            if len(kind):
+                each = np.arange(len(kind))
+                tau, ridge = self._best_cell(errors, margins)
+                choice.tau[kind], choice.ridge[kind] = tau_grid[each, tau], lambdas[ridge]
+                choice.error[kind], choice.margin[kind] = errors[each, tau, ridge], margins[each, tau, ridge]
+        return choice
+
+    def _best_cell(self, errors: Floats, margins: Floats) -> tuple[Ints, Ints]:
+        _, n_taus, n_lambdas = errors.shape
+        tau_order = np.arange(n_taus)[:, None] * (-1 if self.ties == "sparsest" else 1)
+        preference = margins if self.ties == "margin" else tau_order * n_lambdas - np.arange(n_lambdas)
+        tied = errors <= errors.min(axis=(1, 2), keepdims=True) + TIED
+        return np.divmod(
+            np.where(tied, preference, -np.inf).reshape(len(errors), -1).argmax(axis=1), n_lambdas
+        )
+
+
+def refit(training: Training, sets: ColumnSets, choice: Choice, mu: float) -> tuple[Floats, Bools]:
+    """Select at `mu` units and refit by ridge; return coefficients and selection, as `sets.columns`."""
+    penalties = choice.tau, mu * choice.mu_unit, len(training.y) * choice.ridge
+    return fit_sets(training.rows, training.y, sets.starts, sets.columns, *penalties)
