@@ -1,0 +1,130 @@
+"""The rule learner, on which TRL and TRL-FM build."""
+
+from collections.abc import Callable
+from dataclasses import fields
+from numbers import Integral, Real
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+from sklearn.utils._param_validation import Interval, StrOptions
+from sklearn.utils.validation import check_is_fitted
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.model import Condition, Model, Origin, Rule
+from exprbench.methods.rule_learning.ebd import find_cuts
+from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
+from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
+
+FRACTION = Interval(Real, 0, 1, closed="both")
+
+
+class Priors(NamedTuple):
+    """Rules to be judged before the target's own, and where each numbered prior came from."""
+
+    rules: Rules
+    origins: Callable[[int], tuple[Origin, ...]]
+
+
+class RLClassifier(Classifier):
+    """RL: overlapping rules found by beam search on EBD's intervals (Ogoe et al. 2015).
+
+    Each rule that matches a sample votes with its certainty factor. With no match the model
+    abstains: it scores 0 and, as in a tie, predicts the first class.
+
+    Parameters
+    ----------
+    ebd_lambda : the number of cuts that EBD expects in a gene before seeing the labels.
+    certainty : the certainty factor: "ppv" (TP / (TP + FP)), "yates", "normalised" (for class
+        sizes), "laplace" or "laplace_prior".
+    min_cf : a good rule's least certainty factor.
+    max_fp : the largest share of the other class that a good rule may match.
+    min_tp : the least share of its own class that any rule must match.
+    min_coverage : the least number of samples that any rule must match.
+    max_items : the most genes in a rule.
+    inductive_strengthening : how many samples a rule must match that no accepted rule matches.
+    beam_width : how many rules are specialised in each round.
+
+    Departures: the paper defines no score, so it is the vote margin. Rules of equal certainty and
+    TP are ranked by the order of the columns. EBD returns its exact optimum.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "ebd_lambda": [Interval(Real, 0, None, closed="neither")],
+        "certainty": [StrOptions(set(CERTAINTY_FACTORS))],
+        "min_cf": [FRACTION],
+        "max_fp": [FRACTION],
+        "min_tp": [FRACTION],
+        "min_coverage": [Interval(Integral, 1, None, closed="left")],
+        "max_items": [Interval(Integral, 1, None, closed="left")],
+        "inductive_strengthening": [Interval(Integral, 0, None, closed="left")],
+        "beam_width": [Interval(Integral, 1, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        *,
+        ebd_lambda: float = 0.5,
+        certainty: str = "ppv",
+        min_cf: float = 0.85,
+        max_fp: float = 0.1,
+        min_tp: float = 0.05,
+        min_coverage: int = 4,
+        max_items: int = 5,
+        inductive_strengthening: int = 1,
+        beam_width: int = 1000,
+    ) -> None:
+        self.ebd_lambda = ebd_lambda
+        self.certainty = certainty
+        self.min_cf = min_cf
+        self.max_fp = max_fp
+        self.min_tp = min_tp
+        self.min_coverage = min_coverage
+        self.max_items = max_items
+        self.inductive_strengthening = inductive_strengthening
+        self.beam_width = beam_width
+
+    def _criteria(self) -> Criteria:
+        return Criteria(**{field.name: getattr(self, field.name) for field in fields(Criteria)})
+
+    def _priors(self, X: Floats, items: Items) -> Priors | None:
+        """Return the rules that seed the search; plain RL has none."""
+        return None
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        items = Items.from_cuts(find_cuts(X, y, self.ebd_lambda))
+        priors = self._priors(X, items)
+        rules, certainties = search_rules(
+            items.holding(X), items.columns, y, self._criteria(), priors.rules if priors else None
+        )
+        self._items, self._rules, self._certainties = items, rules, certainties
+        self._origins = [priors.origins(prior) if priors and prior >= 0 else () for prior in rules.priors]
+
+    def _assess(self, X: Floats) -> Assessment:
+        matches = np.ones((len(X), len(self._certainties)), dtype=bool)
+        for nth_items in self._rules.items.T:
+            used = nth_items != NO_ITEM
+            matches[:, used] &= self._items.take(nth_items[used]).holding(X)
+        votes = np.where(self._rules.labels == 1, self._certainties, -self._certainties)
+        margin = (matches @ votes).round(10)  # so that equal votes tie, whatever the order of the sum
+        return Assessment.from_score(margin)._replace(abstained=~matches.any(axis=1))
+
+    def describe(self) -> Model:
+        """Return the rules in order of acceptance. Those grown from a prior have origins."""
+        check_is_fitted(self)
+        names, (columns, low, high) = self._feature_names(), self._items
+        rules = tuple(
+            Rule(
+                tuple(
+                    Condition(names[columns[i]], float(low[i]), float(high[i])) for i in row if i != NO_ITEM
+                ),
+                int(label),
+                float(certainty),
+                origins,
+            )
+            for row, label, certainty, origins in zip(
+                self._rules.items, self._rules.labels, self._certainties, self._origins, strict=True
+            )
+        )
+        features = dict.fromkeys(condition.feature for rule in rules for condition in rule.conditions)
+        return Model(features=tuple(features), rules=rules)

@@ -1,0 +1,149 @@
+"""Transfer rule learning through functional modules."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from numbers import Integral, Real
+from typing import Any, ClassVar, Self
+
+from sklearn.base import clone
+from sklearn.utils._param_validation import Interval
+
+from exprbench.arrays import Floats
+from exprbench.errors import CannotFit, suggest
+from exprbench.methods.rule_learning.borrowing import BorrowingClassifier
+from exprbench.methods.rule_learning.items import Items
+from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS
+from exprbench.methods.rule_learning.priors import SourceRules, module_priors, rule_genes
+from exprbench.methods.rule_learning.rl import Priors
+from exprbench.methods.source import Source
+
+Modules = Mapping[str, Collection[str]]
+
+
+@lru_cache(maxsize=8)
+def _bundled_modules(genes: tuple[str, ...], **module_params: Any) -> Modules:
+    """Build modules once for all folds; they depend on no target sample."""
+    # Imported here because workflow jobs are handed their modules, and these are slow to load.
+    from exprbench.ontology.go import GeneOntology
+    from exprbench.ontology.modules import build_modules
+
+    modules = build_modules(genes, GeneOntology.bundled(), **module_params)
+    return {f"{module.name} {module.theme}": module.genes for module in modules}
+
+
+class TRLFMClassifier(BorrowingClassifier):
+    """TRL-FM: RL whose search starts from genes that work with the sources' genes (Ogoe et al. 2015).
+
+    Every target gene that shares a functional module with a gene of the sources' rules yields
+    one-item prior rules. They are judged first, on the target's samples and by the usual criteria.
+    With no source it is plain RL. `X` needs gene symbols as columns.
+
+    Parameters
+    ----------
+    sources : the other studies.
+    source_rules : RL's model of each source, by name; learned from `sources` when None.
+    modules : the genes of each module or gene set, by name; built from the bundled GO when None.
+    each_module : whether a benchmark fits one model per module, or one on their union.
+    only_module : the name of the one module to use; all are used when None.
+    min_silhouette, min_clusters, max_clusters, is_a_weight, part_of_weight, random_state :
+        the settings of `exprbench.ontology.modules.build_modules`.
+
+    The other parameters are those of `RLClassifier`, and apply to sources and target alike.
+
+    Departures: modules are built from the genes of the sources' rules alone, so that no target
+    label shapes them. The paper leaves open how silhouettes set the number of clusters; see
+    `build_modules`.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BorrowingClassifier._parameter_constraints,
+        "modules": [Mapping, None],
+        "each_module": ["boolean"],
+        "only_module": [str, None],
+        "min_silhouette": [Interval(Real, -1, 1, closed="both")],
+        "min_clusters": [Interval(Integral, 2, None, closed="left")],
+        "max_clusters": [Interval(Integral, 2, None, closed="left")],
+        "is_a_weight": [Interval(Real, 0, 1, closed="right")],
+        "part_of_weight": [Interval(Real, 0, 1, closed="both")],
+        "random_state": [Interval(Integral, 0, 2**32 - 1, closed="both")],
+    }
+    _side_inputs: ClassVar[tuple[str, ...]] = (*BorrowingClassifier._side_inputs, "modules")
+
+    def __init__(
+        self,
+        sources: Sequence[Source] | None = None,
+        source_rules: SourceRules | None = None,
+        modules: Modules | None = None,
+        each_module: bool = False,
+        *,
+        only_module: str | None = None,
+        min_silhouette: float = 0.5,
+        min_clusters: int = 10,
+        max_clusters: int = 30,
+        is_a_weight: float = 0.8,
+        part_of_weight: float = 0.6,
+        random_state: int = 0,
+        ebd_lambda: float = 0.5,
+        certainty: str = "ppv",
+        min_cf: float = 0.85,
+        max_fp: float = 0.1,
+        min_tp: float = 0.05,
+        min_coverage: int = 4,
+        max_items: int = 5,
+        inductive_strengthening: int = 1,
+        beam_width: int = 1000,
+    ) -> None:
+        super().__init__(
+            ebd_lambda=ebd_lambda,
+            certainty=certainty,
+            min_cf=min_cf,
+            max_fp=max_fp,
+            min_tp=min_tp,
+            min_coverage=min_coverage,
+            max_items=max_items,
+            inductive_strengthening=inductive_strengthening,
+            beam_width=beam_width,
+        )
+        self.sources = sources
+        self.source_rules = source_rules
+        self.modules = modules
+        self.each_module = each_module
+        self.only_module = only_module
+        self.min_silhouette = min_silhouette
+        self.min_clusters = min_clusters
+        self.max_clusters = max_clusters
+        self.is_a_weight = is_a_weight
+        self.part_of_weight = part_of_weight
+        self.random_state = random_state
+
+    def parts(self) -> dict[str, Self]:
+        """Return one estimator per module that holds a source gene, by name, when `each_module` is set."""
+        if not self.each_module or self.only_module is not None:
+            return super().parts()
+        parts = {name: clone(self).set_params(only_module=name) for name in self._seeded_modules()}
+        return parts or super().parts()
+
+    def _seeded_modules(self) -> Modules:
+        """Return the modules that hold a gene of the sources' rules; no other can yield a prior."""
+        seeds = rule_genes(self._source_rules()).keys()
+        if not seeds:
+            return {}
+        modules = self.modules
+        if modules is None:
+            modules = _bundled_modules(
+                tuple(seeds), **{name: getattr(self, name) for name in MODULE_PARAMETERS}
+            )
+        return {name: module for name, module in modules.items() if not seeds.isdisjoint(module)}
+
+    def _priors(self, X: Floats, items: Items) -> Priors | None:
+        if not self.sources and not self.source_rules:
+            return None
+        modules, genes = self._seeded_modules(), self._genes()
+        if not any(gene in genes for module in modules.values() for gene in module):
+            raise CannotFit("no module links a gene of the sources' rules to a gene of the target")
+        if self.only_module is not None:
+            if self.only_module not in modules:
+                hint = suggest(self.only_module, modules)
+                raise ValueError(f"No module named '{self.only_module}' holds a source gene. {hint}")
+            modules = {self.only_module: modules[self.only_module]}
+        return module_priors(self._source_rules(), modules, genes, items)
