@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment
-from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, class_midpoint
+from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, standardise
 
 
 def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
@@ -19,14 +19,14 @@ def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
         machine = SVC(C=cost, kernel="precomputed").fit(kernel, y)
     coefficients = np.zeros(len(y))
     coefficients[machine.support_] = machine.dual_coef_[0]
-    return coefficients, -class_midpoint(kernel @ coefficients, y)
+    return standardise(coefficients, kernel, y)
 
 
 class RadialSVMClassifier(GridClassifier):
     """SVM with the kernel exp(-gamma |x - x'|^2), filtered and tuned as in Shi and Zhang (2011).
 
     Genes that pass Welch's test are standardised as in R's e1071. Departure: the class boundary lies
-    halfway between the classes' mean training scores, as it does for LDS.
+    halfway between the classes' mean scores, as it does for LDS.
 
     Parameters
     ----------
@@ -67,7 +67,7 @@ class RadialSVMClassifier(GridClassifier):
 
     def _assess(self, X: Floats) -> Assessment:
         kernel = np.exp(-self.settings_["gamma"] * _squared_distances(X[:, self.genes_], self.samples_))
-        return Assessment.from_score(kernel @ self.coefficients_ + self.intercept_)
+        return Assessment.from_score(kernel @ self.coefficients_ + self.intercept_ - self.boundary_)
 
     def _score_grid(
         self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats

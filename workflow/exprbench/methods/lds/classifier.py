@@ -14,7 +14,7 @@ from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment
 from exprbench.methods.lds.graph import Embedding, embed, path_distances
 from exprbench.methods.lds.tsvm import anneal
-from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, class_midpoint
+from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, standardise
 
 _FEWEST_TO_BALANCE = 20  # fewer unlabelled samples cannot be expected to share the training class ratio
 
@@ -40,10 +40,9 @@ def _separate(embedding: Embedding, y: Ints, n_unlabelled: int, costs: Floats) -
         return np.zeros((len(costs), 0)), np.zeros(len(costs))
     first = len(y) if n_unlabelled >= _FEWEST_TO_BALANCE else 0
     centred = points - points[first : len(y) + n_unlabelled].mean(axis=0)
-    weights = np.array(
-        [anneal(centred, signs, signs.mean(), cost / embedding.total_variance) for cost in costs]
-    )
-    return weights, np.array([-class_midpoint(scores, y) for scores in weights @ points[: len(y)].T])
+    fits = [anneal(centred, signs, signs.mean(), cost / embedding.total_variance) for cost in costs]
+    weights, intercepts = zip(*(standardise(fit, points[: len(y)], y) for fit in fits), strict=True)
+    return np.array(weights), np.array(intercepts)
 
 
 class LDSClassifier(GridClassifier):
@@ -53,7 +52,8 @@ class LDSClassifier(GridClassifier):
     distances are embedded, and a transductive SVM cuts the embedding where samples are sparse.
 
     Departures: test samples never enter the balance constraint, whose target is exactly the mean
-    label; the class boundary lies halfway between the classes' mean training scores, not at 0.
+    label. The class boundary is not the SVM's zero but lies halfway between the classes' mean scores:
+    those of held-out samples when tuning, and otherwise those of training samples.
 
     Parameters
     ----------
@@ -108,7 +108,7 @@ class LDSClassifier(GridClassifier):
         # A transductive model can only be solved once its test samples are known.
         costs, rhos = (np.array([self.settings_[name]]) for name in ("C", "rho"))
         scores = self._solve(self.samples_, self.labels_, X[:, self.genes_], costs, rhos)
-        return Assessment.from_score(scores[0, 0])
+        return Assessment.from_score(scores[0, 0] - self.boundary_)
 
     def _score_grid(
         self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats

@@ -21,6 +21,7 @@ from exprbench.stats.t_tests import welch_t
 Grid = float | Sequence[float]
 PAPER_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 _FEWEST_GENES = 2
+_NO_GAP = 1e-12
 
 
 class GridConstraint(Interval):
@@ -37,13 +38,16 @@ class GridConstraint(Interval):
         return "a positive number or a list of positive numbers"
 
 
-def class_midpoint(scores: Floats, y: Ints) -> float:
-    """Return the boundary between the classes: halfway between their mean training scores.
+def standardise(weights: Floats, training: Floats, y: Ints) -> tuple[Floats, float]:
+    """Return rescaled weights, and an intercept, with which the training classes score -1 and 1 on average.
 
-    That is about 0 when C is large. When C is small, as AUC often prefers, all scores have the
-    sign of the larger class, and the sign would say nothing.
+    An SVM with a large C does so nearly by itself. With a small C, which AUC often prefers, all its
+    scores have the sign of the larger class.
     """
-    return float(scores[y == 0].mean() + scores[y == 1].mean()) / 2
+    scores = training @ weights
+    negative, positive = scores[y == 0].mean(), scores[y == 1].mean()
+    half_gap = (positive - negative) / 2 if positive - negative > _NO_GAP else 1.0
+    return weights / half_gap, float(-(negative + positive) / 2 / half_gap)
 
 
 class GridClassifier(Classifier):
@@ -94,29 +98,32 @@ class GridClassifier(Classifier):
         return significant_genes(welch_t(X, y).p, self.p_threshold, _FEWEST_GENES)
 
     def _tune(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        """Set `genes_` and `settings_`."""
+        """Set `genes_`, `settings_`, and the `boundary_` to subtract from scores."""
         self.genes_ = self._filter(X, y)
         costs, kernels = self._grids()
         rng = np.random.default_rng(self.random_state)
         folds = stratified_folds(y, groups, self.inner_folds, rng) if len(costs) * len(kernels) > 1 else []
-        if folds:
-            merits = sum(self._merits(X, y, train, test) for train, test in folds)
-            area, accuracy = np.round(merits, 9)
-            best = np.argmax(np.where(area == area.max(), accuracy, -1))  # the first has the smallest C
-            cost, kernel = costs[best // len(kernels)], kernels[best % len(kernels)]
-        else:
-            cost, kernel = _nearest(costs, 1), _nearest(kernels, self._usual_kernel())
-        self.settings_ = {"C": float(cost), self._kernel_parameter: float(kernel)}
-
-    def _merits(self, X: Floats, y: Ints, train: Ints, test: Ints) -> Floats:
-        """Return one fold's AUCs, and its balanced accuracies, by cost and then by kernel value."""
-        training, is_positive = X[train], y[test] == 1
-        scores = self._score_grid(
-            training, y[train], X[test], self._filter(training, y[train]), *self._grids()
+        if not folds:
+            self._choose(_nearest(costs, 1), _nearest(kernels, self._usual_kernel()), boundary=0)
+            return
+        settings = list(product(costs, kernels))
+        scores, areas = np.empty((len(settings), len(y))), np.zeros(len(settings))
+        for train, test in folds:
+            training = X[train]
+            grid = self._score_grid(
+                training, y[train], X[test], self._filter(training, y[train]), costs, kernels
+            )
+            scores[:, test] = grid.swapaxes(0, 1).reshape(len(settings), -1)
+            areas += [auc(y[test] == 1, row) for row in scores[:, test]]
+        best = np.round(areas, 9).argmax()  # ties go to the smaller C, then the smaller kernel value
+        # New samples score nearer to the larger class than training samples do, so they set the boundary.
+        self._choose(
+            *settings[best], boundary=(scores[best, y == 0].mean() + scores[best, y == 1].mean()) / 2
         )
-        rows = scores.swapaxes(0, 1).reshape(-1, len(test))
-        accuracies = ((rows[:, is_positive] > 0).mean(axis=1) + (rows[:, ~is_positive] <= 0).mean(axis=1)) / 2
-        return np.array([[auc(is_positive, row) for row in rows], accuracies])
+
+    def _choose(self, cost: float, kernel: float, boundary: float) -> None:
+        self.settings_ = {"C": float(cost), self._kernel_parameter: float(kernel)}
+        self.boundary_ = float(boundary)
 
 
 def _nearest(grid: Floats, target: float) -> float:
