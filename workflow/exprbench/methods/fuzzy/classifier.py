@@ -1,0 +1,117 @@
+"""The fuzzy rule classifier as an estimator."""
+
+from numbers import Integral
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.fuzzy.hitting_sets import sample_rules
+from exprbench.methods.fuzzy.memberships import (
+    TOLERANCE,
+    class_memberships,
+    quantile_knots,
+    rule_strengths,
+    strongest_levels,
+)
+from exprbench.methods.fuzzy.rule_filter import filter_rules
+from exprbench.methods.model import Condition, Model, Rule
+from exprbench.stats.rank_tests import top_genes_by_rank_test
+
+_LEVEL_NAMES = {2: ("down", "up"), 3: ("down", "medium", "up")}
+
+
+class FuzzyRuleClassifier(Classifier):
+    """A few short fuzzy rules (Vinterbo, Kim and Ohno-Machado 2005, Bioinformatics 21:1964).
+
+    With two classes the score is class 1's share of the memberships, less a half. With more it is
+    each class's share. Where no rule fires, the training prevalences stand in for the shares.
+
+    Parameters
+    ----------
+    n_genes : genes kept by the rank-sum test (Kruskal-Wallis for several classes); None keeps all.
+    n_levels : fuzzy levels per gene, which peak at evenly spaced training quantiles.
+    filter_rules : keep a small cover of the rules, rather than one rule per training sample.
+    reject : abstain where no class reaches the least membership that it had in training.
+
+    Departures: genes are chosen from the training samples only. A value between two levels takes the
+    lower, and rules are filtered by summed votes, both as in the first author's R package gcl.
+    A rejected sample still gets a score and a forced prediction.
+    """
+
+    _multi_class = True
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
+        "n_levels": [Interval(Integral, 2, 100, closed="both")],
+        "filter_rules": ["boolean"],
+        "reject": ["boolean"],
+    }
+
+    def __init__(
+        self, n_genes: int | None = 200, n_levels: int = 2, filter_rules: bool = True, reject: bool = True
+    ) -> None:
+        self.n_genes = n_genes
+        self.n_levels = n_levels
+        self.filter_rules = filter_rules
+        self.reject = reject
+
+    def preselect(self, X: Floats, y: Ints) -> Ints:
+        return top_genes_by_rank_test(X, y, self.n_genes)
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        genes = self.preselect(X, y)
+        values = X.take(genes, axis=1)
+        knots = quantile_knots(values, self.n_levels)
+        rules = sample_rules(strongest_levels(values, knots), y)
+        strengths = rule_strengths(rules, values, knots)
+        kept = filter_rules(strengths, y, y) if self.filter_rules else np.arange(len(y))
+
+        used = np.flatnonzero((rules[kept] >= 0).any(axis=0))
+        self.genes_, self.knots_ = genes[used], knots[used]
+        self.rules_, self.rule_labels_ = rules[kept].take(used, axis=1), y[kept]
+        self.prevalences_ = np.bincount(y) / len(y)
+        memberships = class_memberships(strengths[kept], y[kept], len(self.classes_))
+        self.thresholds_ = memberships.min(axis=0, where=memberships > 0, initial=np.inf)
+
+    def _memberships(self, X: Floats) -> Floats:
+        strengths = rule_strengths(self.rules_, X.take(self.genes_, axis=1), self.knots_)
+        return class_memberships(strengths, self.rule_labels_, len(self.classes_))
+
+    def _strongest_class(self, memberships: Floats) -> Ints:
+        """Ties go to the more frequent class, then to the first."""
+        preferred = np.argsort(-self.prevalences_, kind="stable")
+        return preferred[memberships[:, preferred].argmax(axis=1)]
+
+    def _assess(self, X: Floats) -> Assessment:
+        memberships = self._memberships(X)
+        forced = self._strongest_class(memberships)
+        totals = memberships.sum(axis=1, keepdims=True)
+        score = np.divide(memberships, totals, out=np.tile(self.prevalences_, (len(X), 1)), where=totals > 0)
+        if len(self.classes_) == 2:
+            score = score[:, 1] - 0.5
+            score[(score == 0) & (forced == 1)] = np.finfo(float).tiny  # the sign shows how a tie went
+        if not self.reject:
+            return Assessment(score, forced, np.zeros(len(X), dtype=bool))
+        eligible = memberships * (memberships >= self.thresholds_ - TOLERANCE)
+        rejected = ~eligible.any(axis=1)
+        return Assessment(score, np.where(rejected, forced, self._strongest_class(eligible)), rejected)
+
+    def _condition(self, name: str, knots: Floats, level: int) -> Condition:
+        # A value on a border takes the lower level, while a condition includes its lower bound.
+        borders = [-np.inf, *np.nextafter((knots[:-1] + knots[1:]) / 2, np.inf).tolist(), np.inf]
+        names = _LEVEL_NAMES.get(len(knots))
+        title = names[level] if names else f"level {level + 1} of {len(knots)}"
+        return Condition(name, borders[level], borders[level + 1], title, tuple(knots.tolist()))
+
+    def describe(self) -> Model:
+        names = self._feature_names()[self.genes_]
+        rules = tuple(
+            Rule(
+                tuple(self._condition(names[g], self.knots_[g], row[g]) for g in np.flatnonzero(row >= 0)),
+                int(label),
+            )
+            for row, label in zip(self.rules_, self.rule_labels_, strict=True)
+        )
+        return Model(tuple(names), rules=rules)
