@@ -1,0 +1,1 @@
+"""MIDClass: expression intervals, their maximal frequent itemsets per class, and pruning."""

@@ -1,0 +1,131 @@
+"""MIDClass as an estimator."""
+
+from numbers import Integral, Real
+from typing import Any, ClassVar
+
+import numpy as np
+from sklearn.utils._param_validation import Interval, Options, StrOptions
+
+from exprbench.arrays import Bools, Floats, Ints
+from exprbench.errors import CannotFit
+from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.midclass.intervals import Intervals, discretise
+from exprbench.methods.midclass.pruning import HeldOutFold, genes_to_keep
+from exprbench.methods.midclass.rules import Rules, margins, mine_rules
+from exprbench.methods.model import Condition, Model, Rule
+from exprbench.stats.folds import stratified_folds
+from exprbench.stats.moderated_t import moderated_t
+from exprbench.stats.selection import top_genes
+
+_USUAL_SUPPORT = 0.05
+_AUTO_BUDGET = 5000
+
+
+class MIDClassifier(Classifier):
+    """Rules on expression intervals (Giugno et al. 2013, PLoS ONE 8:e69873)."""
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
+        "discretiser": [StrOptions({"id3", "ewib", "none"})],
+        "n_bins": [Interval(Integral, 2, None, closed="left")],
+        "min_interval_size": [Interval(Real, 0, None, closed="left")],
+        "min_support": [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"})],
+        "min_confidence": [Interval(Real, 0, 1, closed="both")],
+        "score_variant": [Options(Integral, {1, 2})],
+        "prune": ["boolean"],
+        "inner_folds": [Interval(Integral, 2, None, closed="left")],
+        "max_itemsets": [Interval(Integral, 1, None, closed="left")],
+        "random_state": ["random_state"],
+    }
+
+    def __init__(
+        self,
+        n_genes: int | None = 25,
+        discretiser: str = "id3",
+        n_bins: int = 10,
+        min_interval_size: float = 0.05,
+        min_support: float | str = "auto",
+        min_confidence: float = 0.05,
+        score_variant: int = 1,
+        prune: bool = True,
+        inner_folds: int = 5,
+        max_itemsets: int = 200_000,
+        random_state: int | None = 0,
+    ) -> None:
+        self.n_genes = n_genes
+        self.discretiser = discretiser
+        self.n_bins = n_bins
+        self.min_interval_size = min_interval_size
+        self.min_support = min_support
+        self.min_confidence = min_confidence
+        self.score_variant = score_variant
+        self.prune = prune
+        self.inner_folds = inner_folds
+        self.max_itemsets = max_itemsets
+        self.random_state = random_state
+
+    def _ranked_genes(self, X: Floats, y: Ints) -> Ints:
+        return top_genes(np.abs(moderated_t(X, y).t), self.n_genes or X.shape[1])
+
+    def preselect(self, X: Floats, y: Ints) -> Ints:
+        return np.arange(X.shape[1]) if self.n_genes is None else self._ranked_genes(X, y)
+
+    def _mine(self, X: Floats, y: Ints, support: float) -> tuple[Intervals, Rules, float]:
+        """Return intervals, rules, and the support used: under "auto" it may fall to 0."""
+        intervals = discretise(X, y, self.discretiser, self.n_bins, self.min_interval_size)
+        samples = intervals.encode(X)
+        if self.min_support == "auto" and support > 0:
+            rules = mine_rules(samples, y, support, self.min_confidence, min(_AUTO_BUDGET, self.max_itemsets))
+            if rules is not None and set(rules.labels[rules.lengths > 1]) == {0, 1}:
+                return intervals, rules, support
+            support = 0.0
+        rules = mine_rules(samples, y, support, self.min_confidence, self.max_itemsets)
+        if rules is None:
+            raise CannotFit("too many itemsets: change min_support, lower n_genes or raise max_itemsets")
+        return intervals, rules, support
+
+    def _genes_to_keep(self, X: Floats, y: Ints, groups: Ints | None) -> Bools:
+        folds = []
+        for train, test in stratified_folds(
+            y, groups, self.inner_folds, np.random.default_rng(self.random_state)
+        ):
+            intervals, rules, _ = self._mine(X[train], y[train], self.support_)
+            samples = intervals.encode(X[test])
+            folds.append(HeldOutFold(rules, samples, y[test], _majority(y[train]), self.score_variant))
+        return genes_to_keep(folds, X.shape[1]) if folds else np.ones(X.shape[1], dtype=bool)
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        self.genes_ = self._ranked_genes(X, y)
+        values = X.take(self.genes_, axis=1)
+        support = _USUAL_SUPPORT if self.min_support == "auto" else float(self.min_support)
+        self.intervals_, self.rules_, self.support_ = self._mine(values, y, support)
+        if self.prune:
+            self.rules_ = self.rules_.restricted_to(self._genes_to_keep(values, y, groups))
+        self.confidences_ = self.rules_.confidences(self.intervals_.encode(values), y)
+        self.item_weights_ = self.rules_.item_weights(len(self.intervals_.gene), self.score_variant)
+        self.majority_ = _majority(y)
+
+    def _assess(self, X: Floats) -> Assessment:
+        samples = self.intervals_.encode(X.take(self.genes_, axis=1))
+        return Assessment.from_score(margins(self.item_weights_[:, samples].sum(axis=2), self.majority_))
+
+    def describe(self) -> Model:
+        names = self._feature_names()[self.genes_]
+        gene, low, high, _ = self.intervals_
+        itemsets, labels = self.rules_
+        conditions = {
+            item: Condition(names[gene[item]], float(low[item]), float(high[item]))
+            for item in np.unique(itemsets[itemsets >= 0]).tolist()
+        }
+        rules = tuple(
+            Rule(tuple(conditions[item] for item in row if item >= 0), label, confidence)
+            for row, label, confidence in zip(
+                itemsets.tolist(), labels.tolist(), self.confidences_.tolist(), strict=True
+            )
+        )
+        settings = {"min_support": self.support_} if self.min_support == "auto" else {}
+        return Model(tuple(names[(itemsets >= 0).any(axis=0)]), rules=rules, settings=settings)
+
+
+def _majority(y: Ints) -> int:
+    return int(np.bincount(y).argmax())
