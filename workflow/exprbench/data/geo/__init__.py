@@ -1,0 +1,1 @@
+"""Find, fetch and read the files of the Gene Expression Omnibus."""

@@ -1,0 +1,118 @@
+"""One reader for each of the three formats that hold samples and values."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import pandas as pd
+
+from exprbench.data.compression import unpacked
+from exprbench.data.geo.annotation import identifier_annotation
+from exprbench.data.geo.header import read_matrix_header
+from exprbench.data.geo.soft import Attributes, records, text_rows
+from exprbench.data.geo.values import read_column_names, read_numbers, read_soft_numbers, side_by_side
+from exprbench.errors import InputError, suggest
+
+_DATASET_COLUMN = re.compile(r"#(GSM\d+) = (?:Value for GSM\d+: )?(.*?)(?:; src: (.*))?")
+
+
+class Contents(NamedTuple):
+    samples: dict[str, Attributes]
+    values: pd.DataFrame
+    annotation: pd.DataFrame | None = None
+
+
+def _cut_short(path: Path, evidence: str) -> InputError:
+    return InputError(f"{path} is cut short: {evidence}. Delete it and fetch it again.")
+
+
+def read_matrix(path: Path, platform: str) -> Contents:
+    with unpacked(path) as file:
+        samples = read_matrix_header(file, path).samples
+        names = read_column_names(file)
+        if sorted(names[1:]) != sorted(samples):
+            raise InputError(f"{path}: the table's columns are not the samples of !Sample_geo_accession.")
+        samples = {
+            name: own for name, own in samples.items() if platform in own.get("platform_id", [platform])
+        }
+        values = read_numbers(file, names, list(samples), str(path), quoted=True)
+    if values.index[-1:].tolist() != ["!series_matrix_table_end"]:
+        raise _cut_short(path, "its table has no end")
+    values = values.iloc[:-1]
+    counts = [count for own in samples.values() for count in own.get("data_row_count", [])]
+    promised = max((int(count) for count in counts if count.isdecimal()), default=0)
+    if 0 < len(values) < promised:
+        raise _cut_short(path, f"its table has {len(values)} of {promised} rows")
+    return Contents(samples, values)
+
+
+def read_family(path: Path, platform: str) -> Contents:
+    samples, columns = {}, {}
+    unseen: set[str] = set()
+    for record in records(path):
+        if record.kind == "SERIES":
+            unseen.update(record.attributes.get("sample_id", []))
+        elif record.kind == "SAMPLE":
+            sample, attributes = record.accession, record.attributes
+            unseen.discard(sample)
+            if platform not in attributes.get("platform_id", []):
+                continue
+            samples[sample] = attributes
+            if record.tables:
+                columns[sample] = read_soft_numbers(record.tables[0][1], ["VALUE"], f"{path}, {sample},")[
+                    "VALUE"
+                ]
+            elif attributes.get("data_row_count", ["0"]) != ["0"]:
+                raise _cut_short(path, f"{sample} lacks its table")
+    if unseen:
+        raise _cut_short(path, f"it lacks {len(unseen)} of the series' samples, such as {min(unseen)}")
+    if not samples:
+        raise InputError(f"{path} has no samples on {platform}. Choose another `platform`.")
+    return Contents(samples, side_by_side(columns).reindex(columns=list(samples)))
+
+
+def read_dataset(path: Path, platform: str) -> Contents:
+    """Read a curated DataSet, whose subsets become characteristics."""
+    parts = list(records(path))
+    last = parts[-1]
+    if not last.tables:
+        raise _cut_short(path, "it has no table")
+    about = next(part.attributes for part in parts if part.kind == "DATASET")
+    samples: dict[str, Attributes] = {}
+    for line in last.lines:
+        if column := _DATASET_COLUMN.fullmatch(line.strip()):
+            samples[column[1]] = {
+                "title": [column[2]],
+                "geo_accession": [column[1]],
+                "source_name": [column[3] or ""],
+                "organism": about.get("sample_organism", []),
+                "channel_count": about.get("channel_count", []),
+                "platform_id": [platform],
+                "characteristics": [],
+            }
+    for subset in (part.attributes for part in parts if part.kind == "SUBSET"):
+        for sample in samples.keys() & re.findall(r"GSM\d+", ",".join(subset["sample_id"])):
+            samples[sample]["characteristics"].append(f"{subset['type'][0]}: {subset['description'][0]}")
+    table = last.tables[0][1]
+    return Contents(samples, read_soft_numbers(table, list(samples), str(path)), identifier_annotation(table))
+
+
+def read_series_table(path: Path, name: str) -> pd.DataFrame:
+    """Return, as text, the one table of a family file whose name is or starts with `name`."""
+    tables = next((record.tables for record in records(path) if record.kind == "SERIES"), [])
+    if not tables:
+        raise InputError(f"{path} has no series tables. Remove `series_table` from the dataset.")
+    wanted = name.strip().casefold()
+    found = [table for title, table in tables if title.casefold() == wanted]
+    found = found or [table for title, table in tables if title.casefold().startswith(wanted)]
+    if len(found) != 1:
+        problem = "several series tables" if found else "no series table"
+        raise InputError(f"{path} has {problem} named '{name}'. {suggest(name, dict(tables))}")
+    rows = [
+        [cell.strip() or None for cell in row] for row in text_rows(found[0]) if not row[0].startswith("#")
+    ]
+    table = pd.DataFrame(rows, dtype="str")
+    if len(table) < 2:
+        raise InputError(f"{path}: the series table '{name}' is empty.")
+    table = table.loc[:, table.iloc[0].notna() & ~table.iloc[0].duplicated()]
+    return table.iloc[1:].set_axis(table.iloc[0].tolist(), axis="columns")

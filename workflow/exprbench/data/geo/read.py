@@ -1,0 +1,100 @@
+"""Read a GEO series or DataSet as samples, values and annotation."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from exprbench.data.geo.annotation import read_annotation
+from exprbench.data.geo.fields import join_table, looks_packed, sample_table
+from exprbench.data.geo.formats import read_dataset, read_family, read_matrix, read_series_table
+from exprbench.data.geo.header import choose_platform, read_header
+from exprbench.errors import InputError
+
+_READERS = {"matrix": read_matrix, "family": read_family, "dataset": read_dataset}
+
+
+@dataclass(frozen=True)
+class GeoStudy:
+    """One platform's part of a series.
+
+    `values` is features by samples, and has no rows if GEO holds the values only in supplementary files.
+    `samples` is a text table by accession. `annotation` gives each feature's `symbol`, `entrez` and `genbank`
+    as GEO has them, with "///" between several. `notes` belong in the dataset's record.
+    """
+
+    accession: str
+    platform: str
+    values: pd.DataFrame
+    samples: pd.DataFrame
+    annotation: pd.DataFrame | None
+    organism: str
+    two_colour: bool
+    supplementary: list[str]
+    notes: list[str]
+
+    def require_values(self) -> None:
+        if len(self.values):
+            return
+        tables = [url for url in self.supplementary if not url.endswith(".tar")]
+        offers = "".join(f"\n    expression: {url}" for url in tables)
+        advice = (
+            f"Add the supplementary file that has one column per sample to the dataset:{offers}"
+            if tables
+            else "Make a table of genes by samples from its supplementary files, and give that as `expression`."
+        )
+        raise InputError(
+            f"{self.accession} has an empty matrix, as is usual for RNA-seq: it describes "
+            f"{len(self.samples)} samples but holds no values. {advice}"
+        )
+
+
+def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStudy:
+    """Read the dataset that `spec` configures from the local files of `geo_files(spec)`."""
+    geo, path = spec["geo"], Path(paths["series"])
+    header = read_header(path)
+    if geo not in (held := header.series.get("geo_accession", [geo])):
+        raise InputError(f"{path} holds {held[0]}, not {geo}. Delete it and fetch it again.")
+    platform = choose_platform(header, geo, spec.get("platform"))
+    attributes, values, annotation = _READERS[header.format](path, platform)
+    notes = [f"Read {geo} on {platform} from {path.resolve().name}."]
+
+    separator = ";" if spec.get("unpack") is True else spec.get("unpack") or None
+    samples = sample_table(attributes, separator)
+    if not separator and looks_packed(attributes):
+        notes.append("Some cells pack several fields. To split them, add `unpack: true` to the dataset.")
+    if name := spec.get("series_table"):
+        family = Path(paths.get("family", path))
+        samples = join_table(samples, read_series_table(family, name), f"The series table '{name}' of {geo}")
+
+    if "annotation" in paths and not spec.get("annotation"):
+        source = Path(paths["annotation"])
+        if source.stat().st_size:  # an empty file records that there was none to fetch
+            annotation = read_annotation(source, platform)
+            notes.append(f"Read the annotation of {platform} from {source.resolve().name}.")
+        if len(values) and (annotation is None or annotation[["symbol", "entrez"]].isna().all(axis=None)):
+            notes.append(
+                f"Found no genes for the probes of {platform}. Give a table of them as `annotation`."
+            )
+    values = values.rename_axis(index="feature", columns="sample")
+    if annotation is not None and len(values):
+        annotation = annotation.reindex(values.index)
+
+    organisms = Counter(
+        name for own in attributes.values() for name in own.get("organism_ch1", own.get("organism", []))
+    )
+    files = header.series.get("supplementary_file", [])
+    return GeoStudy(
+        accession=geo,
+        platform=platform,
+        values=values,
+        samples=samples,
+        annotation=annotation,
+        organism=max(organisms, key=organisms.__getitem__, default=""),
+        two_colour=any(own.get("channel_count") == ["2"] for own in attributes.values()),
+        supplementary=[url.replace("ftp://", "https://", 1) for url in files if "://" in url],
+        notes=notes,
+    )
