@@ -1,68 +1,107 @@
-"""Ridge regression on genes scaled by their effects, pooled over the target and its sources."""
+"""A blend of three linear scores: the target's signature, the sources' models and all genes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-import pandas as pd
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.baselines.linear import LinearClassifier
 from exprbench.methods.model import Model
 from exprbench.methods.source import Source
+from exprbench.methods.transfer.borrowing import Lender, Loan, as_lender, borrow
+from exprbench.methods.transfer.ridge import Study, reciprocal, standardised
+from exprbench.stats.folds import stratified_folds
+
+# The target's own effects count as much as the sources' at this size: studies differ by about 0.1 per gene.
+_SELF_RELIANT_SIZE = 100
+_BROAD_PENALTY = 0.1
+_THRESHOLD_FOLDS = 3
 
 
-def _standardise(X: Floats) -> tuple[Floats, Floats]:
-    spread = X.std(axis=0)
-    spread[spread < 1e-9] = np.inf
-    return (X - X.mean(axis=0)) / spread, spread
+class TransferClassifier(LinearClassifier):
+    """A linear classifier that borrows from other studies as far as they agree with the training set.
 
+    The score is `signature + trust * borrowed + (1 - |trust|) * broad`, three ridge regressions:
+    on the target, with the genes whose effects are largest over target and sources; on the sources;
+    and on the target with all genes. Without sources, trust is 0. The threshold aims at balanced
+    accuracy. The method is this project's own, and docs/transfer.md gives it in full.
 
-def _effects(Z: Floats, y: Ints) -> Floats:
-    return Z.T @ (y - y.mean()) / (len(y) * y.std())
-
-
-class TransferClassifier(Classifier):
-    """Ridge regression on the genes with the largest pooled effects."""
+    Parameters
+    ----------
+    signature_genes : most genes in the signature, and in each source's model.
+    sources : other studies of the same question. They may measure any subset of the genes.
+    random_state : seed of the inner folds that place the threshold. It does not affect the ranking.
+    """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "max_genes": [Interval(Integral, 1, None, closed="left")],
+        "signature_genes": [Interval(Integral, 1, None, closed="left")],
         "sources": [list, tuple, None],
+        "random_state": [Interval(Integral, 0, None, closed="left"), None],
     }
 
-    def __init__(self, max_genes: int = 200, sources: Sequence[Source] | None = None) -> None:
-        self.max_genes = max_genes
+    def __init__(
+        self,
+        signature_genes: int = 500,
+        sources: Sequence[Source] | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.signature_genes = signature_genes
         self.sources = sources
+        self.random_state = random_state
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        Z, spread = _standardise(X)
-        own = _effects(Z, y)
-        pooled, size = own * len(y), np.full(len(own), float(len(y)))
-        self.source_weights_ = {}
-        for source in self.sources or ():
-            theirs = _effects(_standardise(source.expression.to_numpy(float))[0], source.codes(self.classes_))
-            aligned = pd.Series(theirs, source.expression.columns).reindex(self._feature_names()).to_numpy()
-            effects = np.nan_to_num(aligned)
-            weight = max(float(own @ effects / (np.linalg.norm(own) * np.linalg.norm(effects) + 1e-12)), 0.0)
-            pooled += weight * len(source.expression) * effects
-            size += weight * len(source.expression) * np.isfinite(aligned)
-            self.source_weights_[source.name] = weight
-        pooled /= np.sqrt(size)
-        top = np.argsort(-np.abs(pooled), kind="stable")[: self.max_genes]
-        scale = np.abs(pooled[top]) / (np.linalg.norm(pooled[top]) + 1e-12)
-        scaled = Z[:, top] * scale
-        dual = np.linalg.solve(scaled @ scaled.T + np.eye(len(y)), y - y.mean())
-        self.coef_ = np.zeros(X.shape[1])
-        self.coef_[top] = scaled.T @ dual * scale / spread[top]
-        score = X @ self.coef_
-        self.intercept_ = -float(score[y == 0].mean() + score[y == 1].mean()) / 2
+        sources = self.sources or ()
+        if sources and not hasattr(self, "feature_names_in_"):
+            raise ValueError(
+                "To match genes with the sources, X must be a DataFrame with symbols as columns."
+            )
+        lenders = [
+            as_lender(source, self.feature_names_in_, self.classes_, self.signature_genes)
+            for source in sources
+        ]
+        self.weights_, loan = self._learn(X, y, lenders)
+        self.trust_ = loan.trust
+        self.source_weights_ = dict(
+            zip((source.name for source in sources), loan.shares.tolist(), strict=True)
+        )
 
-    def _assess(self, X: Floats) -> Assessment:
-        return Assessment.from_score(X @ self.coef_ + self.intercept_)
+        score = X @ self.weights_
+        self.intercept_ = -float(score.mean())
+        # The mean score lies nearer the larger class. Move to midway between the classes, going by
+        # held-out samples, since the training scores exaggerate the gap.
+        if imbalance := y.mean() - 0.5:
+            folds = stratified_folds(y, groups, _THRESHOLD_FOLDS, np.random.default_rng(self.random_state))
+            gaps = [
+                _class_gap(X[test] @ self._learn(X[train], y[train], lenders)[0], y[test])
+                for train, test in folds
+            ]
+            self.intercept_ += float(imbalance * max(np.mean(gaps or [_class_gap(score, y)]), 0))
+
+    def _learn(self, X: Floats, y: Ints, lenders: Sequence[Lender]) -> tuple[Floats, Loan]:
+        """Return the weights per unit of `X`."""
+        target, spread = standardised(X, y)
+        # Genes that barely vary are mostly noise, which z-scores would inflate.
+        quality = spread * reciprocal(spread + np.median(spread))
+        loan = borrow(target, lenders, quality, self.signature_genes)
+        own_share = target.size / (target.size + _SELF_RELIANT_SIZE)
+        effects = own_share * target.effects() + (1 - own_share) * loan.effects
+        signature = target.to_unit(target.signature(effects, self.signature_genes, quality))
+        broad = target.to_unit(target.ridge(quality, _BROAD_PENALTY))
+        return self._blend(target, signature, loan, broad) * reciprocal(spread), loan
+
+    def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
+        """Return the final weights, per standard deviation."""
+        return signature + loan.trust * loan.weights + (1 - abs(loan.trust)) * broad
 
     def describe(self) -> Model:
-        used = np.flatnonzero(self.coef_)
-        weights = dict(zip(self._feature_names()[used], self.coef_[used].tolist(), strict=True))
-        return Model(tuple(weights), weights, self.intercept_, source_weights=self.source_weights_)
+        return replace(
+            super().describe(), source_weights=self.source_weights_, settings={"trust": self.trust_}
+        )
+
+
+def _class_gap(score: Floats, y: Ints) -> float:
+    return float(score[y == 1].mean() - score[y == 0].mean())

@@ -1,13 +1,72 @@
-"""The transfer model as a scorecard of a few genes."""
+"""The transfer model, condensed into a scorecard of a few genes."""
 
 from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, ClassVar
 
+import numpy as np
+from sklearn.utils._param_validation import Interval
+
+from exprbench.arrays import Floats
 from exprbench.methods.source import Source
+from exprbench.methods.transfer.borrowing import Loan
 from exprbench.methods.transfer.full import TransferClassifier
+from exprbench.methods.transfer.ridge import Study, largest
+
+_CANDIDATES_PER_GENE = 8
+# Any few genes can reproduce a few samples' scores, so their correlations are believed only in part.
+_SHRINKAGE = 0.8
+
+
+def condense(z: Floats, weights: Floats, max_genes: int) -> Floats:
+    """Return weights on at most `max_genes` genes whose score imitates that of `weights`.
+
+    Genes are added one at a time, each the one that most reduces `(v - w)' C (v - w)`,
+    where C is the correlation matrix of the samples `z`, shrunk towards the identity.
+    """
+    candidates = largest(np.abs(weights), _CANDIDATES_PER_GENE * max_genes)
+    columns, believed = z[:, candidates], (1 - _SHRINKAGE) / len(z)
+    gram = believed * columns.T @ columns + _SHRINKAGE * np.eye(len(candidates))
+    wanted = believed * (z @ weights) @ columns + _SHRINKAGE * weights[candidates]
+
+    # A Cholesky factor of the chosen genes grows row by row, and gives what each other gene would add.
+    factor = np.zeros((min(max_genes, len(candidates)), len(candidates)))
+    unexplained, variance = wanted.copy(), gram.diagonal().copy()
+    chosen = np.zeros(len(candidates), dtype=bool)
+    for row in factor:
+        best = np.where(chosen, -1, unexplained**2 / np.where(chosen, 1, variance)).argmax()
+        row[:] = (gram[best] - factor[:, best] @ factor) / np.sqrt(variance[best])
+        unexplained -= row * unexplained[best] / row[best]
+        variance -= row**2
+        chosen[best] = True
+    condensed = np.zeros(len(weights))
+    condensed[candidates[chosen]] = np.linalg.solve(gram[np.ix_(chosen, chosen)], wanted[chosen])
+    return condensed
 
 
 class SmallTransferClassifier(TransferClassifier):
-    """The transfer model on at most 25 genes."""
+    """A scorecard: the few genes and weights that best imitate `TransferClassifier`'s score.
 
-    def __init__(self, max_genes: int = 25, sources: Sequence[Source] | None = None) -> None:
-        super().__init__(max_genes, sources)
+    Parameters
+    ----------
+    max_genes : most genes on the scorecard.
+    signature_genes, sources, random_state : as in `TransferClassifier`.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **TransferClassifier._parameter_constraints,
+        "max_genes": [Interval(Integral, 1, None, closed="left")],
+    }
+
+    def __init__(
+        self,
+        max_genes: int = 25,
+        signature_genes: int = 500,
+        sources: Sequence[Source] | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        super().__init__(signature_genes, sources, random_state)
+        self.max_genes = max_genes
+
+    def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
+        return condense(target.z, super()._blend(target, signature, loan, broad), self.max_genes)
