@@ -17,7 +17,7 @@ _AGREEMENT_PRIOR = 10  # that a source predicts the target as well as it predict
 _DIRECTION_PRIOR = 5  # that the sources' classes are the right way round
 _SCEPTICISM = 25  # that a gene has no effect
 
-_HALF_CREDIBLE_Z = 3.0
+_CHANCE_Z = 2.0  # a source whose skill is within this many standard errors of 0 is ignored
 _SOURCE_PENALTY = 10.0
 
 
@@ -31,9 +31,9 @@ class Lender(NamedTuple):
 
     @property
     def credible_size(self) -> float:
-        """Its size, discounted unless its skill is clearly above chance."""
+        """Its size, shrunk as in James and Stein's estimator by how near its skill is to chance."""
         squared_z = self.skill**2 * len(self.study.y)
-        return self.study.size * squared_z / (squared_z + _HALF_CREDIBLE_Z**2)
+        return self.study.size * (1 - _CHANCE_Z**2 / max(squared_z, _CHANCE_Z**2))
 
 
 class Loan(NamedTuple):
@@ -102,5 +102,5 @@ def borrow(target: Study, lenders: Sequence[Lender], quality: Floats, max_genes:
             model = lender.study.ridge(relevance * lender.measured, _SOURCE_PENALTY, max_genes)
             weights += amount * target.to_unit(model)
     weights = target.to_unit(weights)
-    shares = evidence / (np.abs(evidence).sum() + _SCEPTICISM)
+    shares = evidence / (np.abs(evidence).sum() + _SCEPTICISM) + 0.0  # adding 0 turns -0.0 into 0.0
     return Loan(shares, effects, weights, target.agreement(weights) * float(np.abs(shares).sum()))

@@ -1,0 +1,173 @@
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import Ridge
+from sklearn.metrics import balanced_accuracy_score
+
+from exprbench.methods.source import Source
+from exprbench.methods.transfer.full import TransferClassifier
+from exprbench.methods.transfer.ridge import standardised
+from exprbench.methods.transfer.small import SmallTransferClassifier, condense
+from exprbench.stats.auc import auc
+
+GENES = [f"G{number}" for number in range(600)]
+MARKERS = GENES[:15]
+both = pytest.mark.parametrize("method", [TransferClassifier, SmallTransferClassifier])
+
+
+def cohort(seed, negatives, positives, shift=0.9, markers=MARKERS):
+    """A cohort on its own platform: each gene has its own level and scale."""
+    rng = np.random.default_rng(seed)
+    y = np.repeat([0, 1], [negatives, positives])
+    values = rng.normal(size=(len(y), len(GENES))) + shift * np.outer(y, np.isin(GENES, markers))
+    scale, level = rng.uniform(0.5, 2, len(GENES)), rng.normal(8, 2, len(GENES))
+    return pd.DataFrame(values * scale + level, columns=GENES), y
+
+
+def source(seed, relabel=lambda y: y, genes=GENES, **options):
+    X, y = cohort(seed, 40, 40, **options)
+    return Source(f"s{seed}", X[genes], relabel(y))
+
+
+def shuffled(y):
+    return np.random.default_rng(0).permutation(y)
+
+
+def reverse(y):
+    return 1 - y
+
+
+def few_label_auc(model):
+    """The mean over eight targets, each with five labels per class."""
+    train = np.r_[0:5, 100:105]
+    areas = []
+    for seed in range(100, 108):
+        X, y = cohort(seed, 100, 100)
+        score = model.fit(X.iloc[train], y[train]).decision_function(X.drop(index=train))
+        areas.append(auc(np.delete(y, train) == 1, score))
+    return np.mean(areas)
+
+
+@both
+def test_sources_make_up_for_few_labels(method):
+    assert few_label_auc(method()) < 0.8
+    assert few_label_auc(method(sources=[source(1), source(2)])) > 0.95
+
+
+@both
+@pytest.mark.parametrize("relabel", [shuffled, reverse])
+def test_wrongly_labelled_sources_do_no_harm(method, relabel):
+    sources = [source(seed, relabel) for seed in range(4)]
+    assert few_label_auc(method(sources=sources)) > few_label_auc(method()) - 0.01
+
+
+@both
+def test_weights_follow_agreement_with_the_target(method):
+    sources = [source(1), source(2, shuffled), source(3, reverse), source(4, markers=GENES[-15:])]
+    weights = method(sources=sources).fit(*cohort(9, 40, 40)).describe().source_weights
+    assert weights["s1"] > 0.3
+    assert abs(weights["s2"]) < 0.05
+    assert weights["s3"] < -0.2
+    assert abs(weights["s4"]) < weights["s1"] / 3
+    assert sum(map(abs, weights.values())) < 1
+
+
+def test_genes_that_one_source_alone_measures_are_used():
+    sources = [source(1, genes=GENES[0::2][::-1], shift=1.3), source(2, genes=GENES[1::2], shift=1.3)]
+    model = SmallTransferClassifier(sources=sources).fit(*cohort(9, 5, 5)).describe()
+    assert len(set(model.features) & set(MARKERS[0::2])) >= 5
+    assert len(set(model.features) & set(MARKERS[1::2])) >= 5
+
+
+@both
+def test_a_marker_that_no_source_measures_is_used(method):
+    X, y = cohort(9, 40, 40, shift=3, markers=["G599"])
+    weights = pd.Series(method(sources=[source(1, genes=GENES[:300])]).fit(X, y).describe().weights)
+    assert (weights * X.std()).idxmax() == "G599"
+
+
+@both
+def test_a_source_without_shared_genes_changes_nothing(method):
+    X, y = cohort(9, 10, 15)
+    stranger = Source("mouse", X.add_prefix("m"), y)
+    model = method(sources=[stranger]).fit(X, y)
+    assert model.describe().source_weights == {"mouse": 0}
+    np.testing.assert_allclose(model.decision_function(X), method().fit(X, y).decision_function(X))
+
+
+def test_a_source_serves_targets_with_different_genes():
+    X, y = cohort(9, 10, 10)
+    reused = [source(1)]
+    TransferClassifier(sources=reused).fit(X, y)
+    X = X[GENES[::-1]]
+    again, fresh = (TransferClassifier(sources=sources).fit(X, y) for sources in (reused, [source(1)]))
+    np.testing.assert_array_equal(again.weights_, fresh.weights_)
+
+
+@pytest.mark.parametrize("max_genes", [1, 25])
+def test_the_scorecard_gives_the_score(max_genes):
+    X, y = cohort(9, 12, 20)
+    fitted = SmallTransferClassifier(max_genes, sources=[source(1)]).fit(X, y)
+    card = fitted.describe()
+    assert len(card.features) == max_genes
+    by_hand = card.intercept + sum(X[gene] * weight for gene, weight in card.weights.items())
+    np.testing.assert_allclose(by_hand, fitted.decision_function(X), atol=1e-9)
+
+
+@both
+def test_the_threshold_serves_a_rare_class(method):
+    X, y = cohort(9, 400, 320, shift=1.2)
+    train = np.r_[0:100, 400:412]
+    predicted = method().fit(X.iloc[train], y[train]).predict(X.drop(index=train))
+    assert balanced_accuracy_score(np.delete(y, train), predicted) > 0.82
+
+
+@both
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("sizes", [(1, 1), (1, 4), (2, 3)])
+def test_tiny_training_sets_with_constant_genes(method, sizes):
+    X, y = cohort(9, *sizes)
+    X[GENES[100:]] = 0.1
+    model = method(sources=[source(1)]).fit(X, y)
+    assert model.predict(X).tolist() == y.tolist()
+    assert not set(model.describe().features) & set(GENES[100:])
+    assert not method(sources=[source(1)]).fit(X * 0, y).decision_function(X).any()
+
+
+def test_unusable_input_is_named():
+    X, y = cohort(9, 5, 5)
+    with pytest.raises(ValueError, match="DataFrame with symbols"):
+        TransferClassifier(sources=[source(1)]).fit(X.to_numpy(), y)
+    with pytest.raises(ValueError, match="Source gappy has missing"):
+        TransferClassifier(sources=[Source("gappy", X.assign(G3=np.nan), y)]).fit(X, y)
+    with pytest.raises(ValueError, match="Source twice has a repeated gene: G1"):
+        TransferClassifier(sources=[Source("twice", X[["G1", "G1"]], y)]).fit(X, y)
+
+
+@pytest.mark.parametrize("max_genes", [8, 100])
+def test_ridge_equals_scikit_learn(max_genes):
+    X, y = cohort(9, 10, 20)
+    study, _ = standardised(X.to_numpy(), y)
+    relevance = np.random.default_rng(0).random(len(GENES))
+    top = np.argsort(-relevance)[:max_genes]
+    scale = relevance[top] / np.linalg.norm(relevance[top])
+    expected = np.zeros(len(GENES))
+    expected[top] = scale * Ridge(alpha=2).fit(study.z[:, top] * scale, y).coef_
+    np.testing.assert_allclose(study.ridge(relevance, 2, max_genes), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_condense_equals_forward_selection_by_brute_force(seed):
+    rng = np.random.default_rng(seed)
+    z, weights = rng.normal(size=(12, 4)) @ rng.normal(size=(4, 30)), rng.normal(size=30)
+    root = np.linalg.cholesky(0.2 * z.T @ z / 12 + 0.8 * np.eye(30)).T
+
+    def imitate(genes):
+        return np.linalg.lstsq(root[:, genes], root @ weights)
+
+    chosen = []
+    for _ in range(5):
+        chosen.append(min(set(range(30)) - set(chosen), key=lambda gene: imitate([*chosen, gene])[1][0]))
+    expected = np.zeros(30)
+    expected[chosen] = imitate(chosen)[0]
+    np.testing.assert_allclose(condense(z, weights, 5), expected, atol=1e-9)
