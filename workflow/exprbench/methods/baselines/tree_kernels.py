@@ -58,7 +58,7 @@ def _accumulate(ranks: Ints, gene: int, members: Ints, counts: Ints, work: Ints)
         work[3, word] = 0
         while bits:
             # Unsigned positions spare numba its check for negative ones.
-            marked = np.uint64(64 * word + trailing_zeros(bits))
+            marked = np.uint64(64 * word + trailing_zeros(bits))  # type: ignore[call-arg]
             bits &= bits - 1
             running += work[2, marked]
             work[2, marked] = 0
