@@ -6,7 +6,7 @@ from sklearn.metrics import balanced_accuracy_score
 
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import standardised
+from exprbench.methods.transfer.ridge import Study, standardised
 from exprbench.methods.transfer.small import SmallTransferClassifier, condense
 from exprbench.stats.auc import auc
 
@@ -170,4 +170,4 @@ def test_condense_equals_forward_selection_by_brute_force(seed):
         chosen.append(min(set(range(30)) - set(chosen), key=lambda gene: imitate([*chosen, gene])[1][0]))
     expected = np.zeros(30)
     expected[chosen] = imitate(chosen)[0]
-    np.testing.assert_allclose(condense(z, weights, 5), expected, atol=1e-9)
+    np.testing.assert_allclose(condense(Study(z, np.arange(12) % 2), weights, 5), expected, atol=1e-9)

@@ -68,18 +68,23 @@ class TransferClassifier(LinearClassifier):
         self.source_weights_ = dict(
             zip((source.name for source in sources), loan.shares.tolist(), strict=True)
         )
+        self.intercept_ = -self._threshold(X, y, groups, lenders)
 
-        score = X @ self.weights_
-        self.intercept_ = -float(score.mean())
-        # The mean score lies nearer the larger class. Move to midway between the classes, going by
-        # held-out samples, since the training scores exaggerate the gap.
-        if imbalance := y.mean() - 0.5:
-            folds = stratified_folds(y, groups, _THRESHOLD_FOLDS, np.random.default_rng(self.random_state))
-            gaps = [
-                _class_gap(X[test] @ self._learn(X[train], y[train], lenders)[0], y[test])
-                for train, test in folds
-            ]
-            self.intercept_ += float(imbalance * max(np.mean(gaps or [_class_gap(score, y)]), 0))
+    def _threshold(self, X: Floats, y: Ints, groups: Ints | None, lenders: Sequence[Lender]) -> float:
+        """Return the score midway between the classes.
+
+        The mean score lies nearer the larger class, by a share of the gap between the two. That gap
+        is measured on held-out samples, since the training scores exaggerate it.
+        """
+        score, imbalance = X @ self.weights_, y.mean() - 0.5
+        if not imbalance:
+            return float(score.mean())
+        folds = stratified_folds(y, groups, _THRESHOLD_FOLDS, np.random.default_rng(self.random_state))
+        gaps = [
+            _class_gap(X[test] @ self._learn(X[train], y[train], lenders)[0], y[test])
+            for train, test in folds
+        ]
+        return float(score.mean() - imbalance * max(np.mean(gaps or [_class_gap(score, y)]), 0))
 
     def _learn(self, X: Floats, y: Ints, lenders: Sequence[Lender]) -> tuple[Floats, Loan]:
         """Return the weights per unit of `X`."""

@@ -62,7 +62,7 @@ class Study(NamedTuple):
 
 
 def _solve(gram: Floats, right: Floats, penalty: float) -> Floats:
-    return np.linalg.solve(gram + penalty * np.eye(len(gram)), right)
+    return np.asarray(np.linalg.solve(gram + penalty * np.eye(len(gram)), right), dtype=np.float64)
 
 
 def emphasised(effects: Floats) -> Floats:

@@ -18,13 +18,13 @@ _CANDIDATES_PER_GENE = 8
 _SHRINKAGE = 0.8
 
 
-def condense(z: Floats, weights: Floats, max_genes: int) -> Floats:
+def condense(target: Study, weights: Floats, max_genes: int) -> Floats:
     """Return weights on at most `max_genes` genes whose score imitates that of `weights`.
 
     Genes are added one at a time, each the one that most reduces `(v - w)' C (v - w)`,
-    where C is the correlation matrix of the samples `z`, shrunk towards the identity.
+    where C is the correlation matrix of the samples, shrunk towards the identity.
     """
-    candidates = largest(np.abs(weights), _CANDIDATES_PER_GENE * max_genes)
+    z, candidates = target.z, largest(np.abs(weights), _CANDIDATES_PER_GENE * max_genes)
     columns, believed = z[:, candidates], (1 - _SHRINKAGE) / len(z)
     gram = believed * columns.T @ columns + _SHRINKAGE * np.eye(len(candidates))
     wanted = believed * (z @ weights) @ columns + _SHRINKAGE * weights[candidates]
@@ -69,4 +69,4 @@ class SmallTransferClassifier(TransferClassifier):
         self.max_genes = max_genes
 
     def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
-        return condense(target.z, super()._blend(target, signature, loan, broad), self.max_genes)
+        return condense(target, super()._blend(target, signature, loan, broad), self.max_genes)
