@@ -1,0 +1,67 @@
+"""RNA-seq counts, samples by genes, as edgeR treats them when it is told nothing of the classes.
+
+Robinson and Oshlack (2010), Genome Biology 11:R25; Chen, Lun and Smyth (2016), F1000Research 5:1438.
+"""
+
+import numpy as np
+
+from exprbench.arrays import Bools, Floats
+from exprbench.data.quantiles import average_ranks
+
+_MIN_COUNT = 10
+_MIN_TOTAL = 15
+_PRIOR_COUNT = 2
+_RATIO_TRIM = 0.3
+_ABUNDANCE_TRIM = 0.05
+
+
+def well_counted(counts: Floats) -> Bools:
+    """Mark the genes with about ten reads in a tenth of the samples, and in two at least.
+
+    edgeR takes that number from the smallest class, which a label-free step may not know. Its default
+    without classes, 70% of the samples, would remove the genes that only one class expresses.
+    """
+    sizes = counts.sum(axis=1)
+    needed = min(len(counts), max(2, int(np.ceil(len(counts) / 10))))
+    enough = counts >= (_MIN_COUNT * sizes / np.median(sizes))[:, None] - 1e-12
+    return (enough.sum(axis=0) >= needed) & (counts.sum(axis=0) >= _MIN_TOTAL)
+
+
+def tmm_factors(counts: Floats) -> Floats:
+    """Return each sample's trimmed mean of M-values, scaled to a geometric mean of one."""
+    sizes = counts.sum(axis=1)
+    seen = counts.any(axis=0)
+    upper = np.array([np.quantile(row[seen], 0.75) for row in counts]) / sizes
+    if np.median(upper) < 1e-20:
+        reference = counts[np.argmax([np.sqrt(row).sum() for row in counts])]
+    else:
+        reference = counts[np.argmin(np.abs(upper - upper.mean()))]
+    log_factors = np.array([_log_factor(row, reference) for row in counts])
+    return 2 ** (log_factors - log_factors.mean())
+
+
+def _log_factor(sample: Floats, reference: Floats) -> float:
+    size, reference_size = sample.sum(), reference.sum()
+    both = (sample > 0) & (reference > 0)
+    sample, reference = sample[both], reference[both]
+    ratio = np.log2((sample / size) / (reference / reference_size))
+    if not len(ratio) or np.abs(ratio).max() < 1e-6:
+        return 0.0
+    abundance = (np.log2(sample / size) + np.log2(reference / reference_size)) / 2
+    variance = (size - sample) / size / sample + (reference_size - reference) / reference_size / reference
+    kept = _central(ratio, _RATIO_TRIM) & _central(abundance, _ABUNDANCE_TRIM)
+    return float(np.average(ratio[kept], weights=1 / variance[kept])) if kept.any() else 0.0
+
+
+def _central(values: Floats, trim: float) -> Bools:
+    cut = np.floor(len(values) * trim)
+    ranks = average_ranks(values)
+    return (ranks >= cut) & (ranks <= len(values) - 1 - cut)
+
+
+def log_cpm(counts: Floats, sizes: Floats) -> Floats:
+    """Return log2 counts per million, with a prior count in proportion to each library's size."""
+    prior = _PRIOR_COUNT * sizes / sizes.mean()
+    scaled = counts + prior[:, None]
+    scaled *= (1e6 / (sizes + 2 * prior))[:, None]
+    return np.log2(scaled, out=scaled)

@@ -1,0 +1,108 @@
+"""A dataset's sample fields: finding one by name, deriving new ones, filtering, and showing them."""
+
+import json
+import re
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools
+from exprbench.data.cells import MISSING, column_key, fold, value_key, value_keys
+from exprbench.data.record import Record
+from exprbench.data.settings import Spec, as_list
+from exprbench.errors import InputError, suggest
+
+
+def get_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
+    """Return the field that the config names under `key`, spelt exactly or else most nearly so."""
+    for spelling in (str, fold, column_key):
+        found = fields.loc[:, [spelling(column) == spelling(name) for column in fields.columns]]
+        found = found.loc[:, ~found.T.duplicated().to_numpy()] if found.shape[1] > 1 else found
+        if found.shape[1] > 1:
+            raise InputError(f"{key}: {found.shape[1]} different fields are called '{name}'. Rename one.")
+        if found.shape[1] == 1:
+            return found.iloc[:, 0]
+    raise InputError(f"{key}: there is no field '{name}'. {suggest(name, fields.columns)}")
+
+
+def matches(field: pd.Series, values: Iterable[Any]) -> Bools:
+    """Mark the cells that equal one of the configured values."""
+    return field.map(value_key).isin(value_keys(values)).to_numpy()
+
+
+def is_missing(field: pd.Series) -> Bools:
+    return field.map(fold).isin(MISSING).to_numpy()
+
+
+def categories(field: pd.Series) -> pd.Series:
+    """Return the field with one spelling of each value, and missing values marked as such."""
+    spelling = field.groupby(field.map(value_key).to_numpy()).transform("min")
+    return spelling.mask(is_missing(field)).astype("str")
+
+
+def value_counts(field: pd.Series, most: int = 8) -> str:
+    counts = categories(field).value_counts()
+    shown = [f"'{str(value)[:60]}' ({count})" for value, count in counts.iloc[:most].items()]
+    shown += [f"{len(counts) - most} more values"] if len(counts) > most else []
+    shown += [f"missing ({missing})"] if (missing := is_missing(field).sum()) else []
+    return ", ".join(shown)
+
+
+def derive_fields(fields: pd.DataFrame, rules: Spec) -> pd.DataFrame:
+    for name, rule in rules.items():
+        origin = get_field(fields, rule["from"], f"derive.{name}.from")
+        found = [re.search(rule["pattern"], cell) for cell in origin]
+        if not any(found):
+            raise InputError(
+                f"derive.{name}.pattern matches no value of its field: {value_counts(origin, 3)}."
+            )
+        cells = [(match[min(match.re.groups, 1)] or "").strip() if match else "" for match in found]
+        fields = fields.drop(columns=str(name), errors="ignore")
+        fields[str(name)] = pd.array(cells, "str")
+    return fields
+
+
+def filter_samples(fields: pd.DataFrame, spec: Spec, record: Record) -> Bools:
+    """Mark the samples that pass `keep` and `drop`."""
+    kept = np.ones(len(fields), dtype=bool)
+    for key in ("keep", "drop"):
+        for name, values in spec.get(key, {}).items():
+            field = get_field(fields, str(name), key)
+            for value in as_list(values):
+                if not matches(field, [value]).any():
+                    raise InputError(
+                        f"{key}: no sample has '{value}' in '{name}': {value_counts(field, 20)}."
+                    )
+            passes = matches(field, as_list(values)) == (key == "keep")
+            record.remove("sample", fields.index[kept & ~passes], f"`{key}` filter on {name}")
+            kept &= passes
+    if not kept.any():
+        raise InputError("no sample passes `keep` and `drop`.")
+    return kept
+
+
+def label_advice(fields: pd.DataFrame) -> str:
+    """Return a table of the fields that vary, and YAML for the one that looks most like a class."""
+    columns = [fields.iloc[:, at] for at in range(fields.shape[1])]
+    counted = [(field, categories(field).value_counts()) for field in columns]
+    varying = [(field, counts) for field, counts in counted if len(counts) > 1]
+    varying.sort(key=lambda pair: (len(pair[1]), -pair[1].min()))
+    unlabelled = "For a dataset without labels, write `label: none`."
+    lines = [f"  {field.name!s:<24}  {value_counts(field, 6 if c.max() > 1 else 2)}" for field, c in varying]
+    table = "\n".join([f"  {'field':<24}  values (samples)", *lines[:60]])
+    usable = [(field, counts) for field, counts in varying if len(counts) <= 20 and counts.iloc[1] > 1]
+    if not usable:
+        return (
+            f"No field divides the samples into classes.\n\n{table}\n\nGive a `samples` table with a "
+            f"column of classes, or cut them from a field with `derive`. {unlabelled}"
+        )
+    field, counts = usable[0]
+    name, *values = (json.dumps(text, ensure_ascii=False) for text in [field.name, *counts.index])
+    if len(values) == 2:
+        classes = f"positive: {values[1]}, negative: {values[0]}"
+    else:
+        classes = f"classes: [{', '.join(values)}]"
+    example = f"    label: {{field: {name}, {classes}}}"
+    return f"Its fields are:\n\n{table}\n\nChoose one and add it, for example:\n\n{example}\n\n{unlabelled}"

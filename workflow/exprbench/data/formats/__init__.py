@@ -1,0 +1,1 @@
+"""Read matrices and tables from the file formats that people use."""

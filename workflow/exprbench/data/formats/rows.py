@@ -1,0 +1,128 @@
+"""Split text files and workbooks into rows of text cells, a block of rows at a time."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from exprbench.data.formats.source import Source
+
+CELLS = pa.list_(pa.string())
+WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
+
+_BLOCK_CHARACTERS = 8_000_000
+_BLOCK_CELLS = 1_000_000
+_SNIFFED_LINES = 100
+
+
+def row_blocks(source: Source) -> Iterator[pa.ListArray]:
+    """Yield all the rows of a file, blank ones too, so that they can be counted as the user sees them."""
+    if source.suffix in WORKBOOKS:
+        yield from _batched(_sheet_rows(source))
+        return
+    encoding = source.options.get("encoding", "utf-8-sig")
+    try:
+        with source.open() as stream, io.TextIOWrapper(stream, encoding=encoding) as text:
+            yield from _batched(_arff_rows(text)) if source.suffix == ".arff" else _text_blocks(source, text)
+    except UnicodeError:
+        raise source.error(
+            f"this is not {source.options.get('encoding', 'UTF-8')} text. Save it as UTF-8, or name its "
+            f"encoding, as in {source.setting('encoding', 'cp1252')} (utf-16 for Excel's Unicode text)."
+        ) from None
+    except csv.Error as error:
+        raise source.error(f"cannot be split into cells ({error}). Look for an unclosed quote.") from None
+
+
+def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
+    batch, cells = [], 0
+    for row in rows:
+        batch.append(row)
+        cells += len(row)
+        if cells > _BLOCK_CELLS:
+            yield pa.array(batch, CELLS)
+            batch, cells = [], 0
+    if batch:
+        yield pa.array(batch, CELLS)
+
+
+def _text_blocks(source: Source, text: IO[str]) -> Iterator[pa.ListArray]:
+    lines = list(islice(text, _SNIFFED_LINES))
+    delimiter = source.options.get("delimiter") or _find_delimiter(lines)
+    lines += text.readlines(_BLOCK_CHARACTERS)
+    while lines:
+        plain = None if delimiter == " " else _without_quotes(lines, delimiter)
+        if plain is None:
+            yield from _batched(_csv_rows(chain(lines, text), delimiter))
+            return
+        yield pc.split_pattern(pc.utf8_rtrim(pa.array(plain, pa.string()), "\n"), delimiter)
+        lines = text.readlines(_BLOCK_CHARACTERS)
+
+
+def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _without_quotes(lines: list[str], delimiter: str) -> list[str] | None:
+    """Return the lines unquoted if that changes no cell, as Arrow splits several times faster than csv."""
+    plain = []
+    for line in lines:
+        pieces = line.split('"') if '"' in line else [line]
+        between = pieces[2:-1:2]
+        if len(pieces) % 2 == 0 or delimiter in "".join(pieces[1::2]) or "" in between:
+            return None
+        plain.append("".join(pieces))
+    return plain
+
+
+def _find_delimiter(lines: list[str]) -> str:
+    """Return the character that splits most lines alike. A comma loses ties, as it may be a decimal mark."""
+    sample = [re.sub(r'"[^"]*"', "", line) for line in lines if line.strip() and line[0] not in "#!^"]
+    alike = {}
+    for delimiter in "\t;,|":
+        counts = Counter(line.count(delimiter) for line in sample if delimiter in line)
+        if counts and 2 * counts.total() >= len(sample):
+            alike[delimiter] = max(counts.values())
+    if "\t" in alike:
+        return "\t"
+    if alike:
+        return max(alike, key=alike.__getitem__)
+    return " " if sample and 2 * sum(" " in line for line in sample) > len(sample) else "\t"
+
+
+def _arff_rows(text: IO[str]) -> Iterator[list[str]]:
+    names = []
+    for line in text:
+        if attribute := re.match(r"""\s*@attribute\s+('[^']*'|"[^"]*"|\S+)""", line, re.IGNORECASE):
+            names.append(attribute[1].strip("'\""))
+        elif line.strip().lower() == "@data":
+            break
+    yield names
+    yield from csv.reader((line for line in text if line[0] != "%"), quotechar="'", skipinitialspace=True)
+
+
+def _sheet_rows(source: Source) -> Iterator[list[str]]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        with source.open() as stream:
+            book = CalamineWorkbook.from_filelike(stream)
+        names = book.sheet_names
+        if "sheet" not in source.options and len(names) > 1:
+            names = [name for name in names if book.get_sheet_by_name(name).height]
+        sheet = book.get_sheet_by_name(source.choose("sheet", names))
+    except CalamineError as error:
+        raise source.error(f"cannot be read as a workbook ({error}). Save it again.") from None
+    source.check_size(sheet.height, sheet.width)
+    rows = sheet.to_python(skip_empty_area=False)
+    # A cell merged down the rows gives them all its value. One merged across may be a title.
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
+        for row in rows[top + 1 : bottom + 1]:
+            row[left] = rows[top][left]
+    for row in rows:
+        yield [str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell) for cell in row]

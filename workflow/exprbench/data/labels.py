@@ -1,0 +1,137 @@
+"""Give each sample its class, from a field of classes or from an event and its time."""
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools, Floats
+from exprbench.data.cells import MISSING_NUMBER, fold, listed
+from exprbench.data.fields import categories, get_field, is_missing, label_advice, matches, value_counts
+from exprbench.data.record import Record
+from exprbench.data.settings import ClassSpec, Spec, as_list, class_specs, horizon_in_unit
+from exprbench.errors import InputError, suggest
+
+MIN_PER_CLASS = 2
+
+
+def label_samples(
+    fields: pd.DataFrame, label: Spec | str | None, record: Record
+) -> tuple[pd.Series, list[str]]:
+    """Return the label of each sample that is not ignored, missing if it has none, and the class names."""
+    if label is None:
+        raise InputError(f"it has no `label`. {label_advice(fields)}")
+    if isinstance(label, str):
+        return pd.Series(index=fields.index, dtype="str"), []
+    key = "event" if "event" in label else "field"
+    try:
+        field = get_field(fields, label[key], f"label.{key}")
+    except InputError as error:
+        raise InputError(f"{str(error).partition(' Choose from')[0]} {label_advice(fields)}") from None
+    specs = class_specs(label)
+    members = [matches(field, spec.values) for spec in specs]
+    ignored = matches(field, as_list(label.get("ignore", [])))
+    accounted = ignored | matches(field, as_list(label.get("unlabelled", []))) | is_missing(field)
+    _check_all_listed(field, np.any(members, axis=0) | accounted)
+    if key == "event":
+        names = [spec.name or default for spec, default in zip(specs, ["no_event", "event"], strict=True)]
+        members = _outcome(*members, _times(fields, label, members[0] | members[1]), label, record)
+    else:
+        names = [spec.name or _class_name(spec, field) for spec in specs]
+    if len({fold(name) for name in names}) < len(names):
+        raise InputError(f"label: two classes have the same name ({listed(names)}).")
+    labels = pd.Series(index=fields.index, dtype="str")
+    for name, member in zip(names, members, strict=True):
+        labels[member] = name
+    record.remove("sample", fields.index[ignored], f"its {field.name} is in label.ignore")
+    _check_counts(labels[~ignored], names, label, field)
+    return labels[~ignored], names
+
+
+def _class_name(spec: ClassSpec, field: pd.Series) -> str:
+    """Name a class by its values: as configured, or for YAML's booleans as in the file."""
+    names = []
+    for value in spec.values:
+        written = field[matches(field, [value])]
+        names.append(written.min() if isinstance(value, bool) and len(written) else str(value).strip())
+    return "+".join(names)
+
+
+def _check_all_listed(field: pd.Series, accounted: Bools) -> None:
+    if not accounted.all():
+        raise InputError(
+            f"the field '{field.name}' has values that `label` does not list: "
+            f"{value_counts(field[~accounted], 20)}, first in sample '{field.index[~accounted][0]}'. "
+            "Add each to a class, to `ignore` (removes its samples) or to `unlabelled` (keeps them)."
+        )
+
+
+def _times(fields: pd.DataFrame, label: Spec, needed: Bools) -> Floats:
+    field = get_field(fields, label["time"], "label.time")
+    text = field.map(fold).where(needed, "")
+    unit = label.get("unit", "").removesuffix("s")
+    bare = text.str.replace(rf" ?{unit}s?$", "", regex=True) if unit else text
+    # 1,825 is a count of days where no other cell has a decimal comma.
+    commas = bare[bare.str.contains(",", regex=False)]
+    thousands = commas.str.fullmatch(r"[1-9]\d?,\d{3}(\.\d+)?")
+    if len(commas) and thousands.all() and unit != "day":
+        raise InputError(f"label.time: the comma in '{commas.iloc[0]}' is ambiguous. Write 1234 or 1.234.")
+    times = pd.to_numeric(bare.str.replace(",", "" if thousands.all() else "."), errors="coerce")
+    faulty = ~(times >= 0) & ~text.isin(MISSING_NUMBER)
+    if faulty.any():
+        raise InputError(
+            f"label.time: sample '{field.index[faulty][0]}' has '{field[faulty].iloc[0]}' in '{field.name}', "
+            "which is no length of time. Correct it, leave it empty, or remove the sample with `drop`."
+        )
+    return times.to_numpy(dtype=np.float64)
+
+
+def _outcome(censored: Bools, event: Bools, times: Floats, label: Spec, record: Record) -> list[Bools]:
+    """Return who was free of the event at the horizon, and who was not. The others are unknown."""
+    horizon = horizon_in_unit(label)
+    early = event & (times <= horizon)
+    free = (censored | event) & (times >= horizon) & ~early
+    when = f"{horizon:g} {label.get('unit', '')}".strip()
+    if np.isfinite(times).any() and not (free.any() and early.any()):
+        raise InputError(
+            f"at a horizon of {when}, {early.sum()} samples have had the event and {free.sum()} are known to "
+            f"be free of it. '{label['time']}' runs from {np.nanmin(times):g} to {np.nanmax(times):g}: "
+            "check label.unit and label.horizon."
+        )
+    record.step(
+        f"Judged the outcome at {when}: {early.sum()} samples with the event, {free.sum()} without "
+        f"({(free & event).sum()} had it later), and {(censored & (times < horizon)).sum()} followed too briefly."
+    )
+    return [free, early]
+
+
+def _check_counts(labels: pd.Series, names: list[str], label: Spec, field: pd.Series) -> None:
+    counts = {name: int((labels == name).sum()) for name in names}
+    for name, count in counts.items():
+        if count < MIN_PER_CLASS:
+            raise InputError(
+                f"class '{name}' has {count} sample(s), and each class needs at least {MIN_PER_CLASS}. "
+                f"The field '{field.name}' has {value_counts(field, 20)}. Correct the label, put a rare "
+                "class in `ignore`, or write `label: none` for a cohort that is only to be scored."
+            )
+    counts = {"unlabelled": int(labels.isna().sum())} | counts
+    known = pd.Series(list(counts), dtype="str")
+    for name, expected in label.get("counts", {}).items():
+        found = known[matches(known, [name])]
+        if found.empty:
+            raise InputError(f"label.counts: there is no class '{name}'. {suggest(name, counts)}")
+        if counts[found.iloc[-1]] != expected:
+            actual = ", ".join(f"{each}: {count}" for each, count in counts.items())
+            raise InputError(
+                f"label.counts expects {expected} samples as '{name}', but the counts are {actual}. "
+                "Check the label and the filters, or whether the data have been revised."
+            )
+
+
+def check_groups(groups: pd.Series, labels: pd.Series, classes: list[str]) -> None:
+    """A class within one group could never be in both the training and the test samples."""
+    for name in classes:
+        within = categories(groups[labels == name].fillna(""))
+        if within.nunique() + within.isna().sum() < MIN_PER_CLASS:
+            raise InputError(
+                f"group: all the samples of class '{name}' are in one group, '{within.iloc[0]}'. "
+                "`group` should name a field such as the patient."
+            )

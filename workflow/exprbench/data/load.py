@@ -1,0 +1,172 @@
+"""From a dataset's config block to a labelled `Study`."""
+
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools
+from exprbench.data.annotation import annotation_for, describe_features, gives_genes, known_columns
+from exprbench.data.cells import column_key, fold
+from exprbench.data.fields import categories, derive_fields, filter_samples, get_field
+from exprbench.data.formats.read import read_text_table
+from exprbench.data.formats.source import Source
+from exprbench.data.labels import check_groups, label_samples
+from exprbench.data.locations import local_path, verify
+from exprbench.data.matrix import Matrix, read_expression
+from exprbench.data.record import Record
+from exprbench.data.samples import accessions, join_table
+from exprbench.data.settings import Spec, check_dataset, fields_used, file_options, input_files
+from exprbench.data.study import SAMPLE_COLUMNS, Study
+from exprbench.errors import InputError
+
+_MAX_MISSING_IN_SAMPLE = 0.8
+
+
+def load_dataset(name: str, spec: Spec) -> Study:
+    """Read and label the dataset that a config block describes. Its downloads must be in place."""
+    check_dataset(name, spec)
+    try:
+        return _load(name, spec)
+    except InputError as error:
+        raise InputError(f"Dataset '{name}': {error}") from None
+
+
+def _load(name: str, spec: Spec) -> Study:
+    record = Record()
+    sources = _sources(spec, record)
+    matrix, fields = _read(spec, sources, record)
+    record.facts |= {"samples_read": len(matrix.samples), "features_read": len(matrix.features)}
+    features = _features(matrix, spec, sources, record)
+
+    # Sorted, so that the folds do not depend on the order of the samples in a file.
+    fields = derive_fields(fields.loc[sorted(fields.index, key=_natural_order)], spec.get("derive", {}))
+    fields = fields[filter_samples(fields, spec, record)]
+    row_of = pd.Series(range(len(matrix.samples)), index=matrix.samples)
+    fields = fields[_measured(matrix, row_of[fields.index], record)]
+    labels, classes = label_samples(fields, spec.get("label"), record)
+    fields = fields.loc[labels.index]
+
+    samples = pd.DataFrame(
+        {"label": labels, "accession": accessions(fields)}, columns=SAMPLE_COLUMNS, dtype="str"
+    ).rename_axis("sample")
+    for key in ("group", "batch"):
+        if key in spec:
+            samples[key] = categories(get_field(fields, spec[key], key))
+    check_groups(samples["group"], labels, classes)
+    record.facts["class_counts"] = {each: int((labels == each).sum()) for each in classes}
+    record.facts["unlabelled"] = int(labels.isna().sum())
+
+    values = matrix.values[row_of[samples.index].to_numpy()]
+    study = Study(name, classes, values, samples, features, record)
+    _remove_copied_fields(study, fields)
+    return study
+
+
+def _sources(spec: Spec, record: Record) -> dict[str, Source]:
+    sources, files = {}, []
+    for role, ref in input_files(spec).items():
+        options = file_options(ref)
+        written = options.get("url") or options["path"]
+        files.append({"role": role, "source": written, "sha256": verify(ref)})
+        sources[role] = Source(Path(local_path(ref)), written, role, options)
+    record.facts["files"] = files
+    return sources
+
+
+def _read(spec: Spec, sources: dict[str, Source], record: Record) -> tuple[Matrix, pd.DataFrame]:
+    """Return the matrix, and the fields of those of its samples that every table knows."""
+    tables = []
+    if "geo" in spec:
+        matrix, described = _read_geo(spec, sources, record)
+        if "expression" in spec:
+            tables.append((described, Source(Path(), spec["geo"], "samples", {})))
+    if "samples" in spec:
+        table = read_text_table(sources["samples"])
+        table.attrs["by_position"] = sources["samples"].options.get("match") == "position"
+        tables.append((table, sources["samples"]))
+    if "expression" in spec:
+        given = {column_key(column) for table, _ in tables for column in table.columns} | {"sample"}
+        wanted = [field for field in fields_used(spec) if column_key(field) not in given]
+        platform = matrix.annotation if "geo" in spec else None
+        matrix = read_expression(sources["expression"], tables[0][0] if tables else None, wanted, record)
+        if platform is not None and platform.index.isin(matrix.features).any():
+            matrix.annotation = platform.reindex(matrix.features)
+
+    fields = matrix.fields.set_axis(pd.Index(matrix.samples, dtype="str"))
+    if "sample" not in fields:
+        fields.insert(0, "sample", fields.index)
+    for table, source in tables:
+        if not matrix.samples_named and source.options.get("match") != "position":
+            raise source.error(
+                "the matrix does not name its samples. If this table's rows are in the same order, "
+                f"set {source.setting('match', 'position')}."
+            )
+        fields = join_table(fields, table, source, spec.get("unmatched") == "drop", record)
+    return matrix, fields
+
+
+def _read_geo(spec: Spec, sources: dict[str, Source], record: Record) -> tuple[Matrix, pd.DataFrame]:
+    """Return GEO's matrix and its sample table. Without values, the annotation is the whole platform's."""
+    from exprbench.data.geo.read import read_geo
+
+    paths = {role[4:]: str(source.path) for role, source in sources.items() if role.startswith("geo_")}
+    geo = read_geo(spec, paths)
+    if "expression" not in spec:
+        geo.require_values()
+    for note in geo.notes:
+        (record.step if note.startswith("Read ") else record.note)(note)
+    record.facts |= {"platform": geo.platform, "organism": geo.organism}
+    table = geo.samples.fillna("").astype("str")
+    if "geo_accession" not in table:
+        table.insert(0, "geo_accession", table.index)
+    features = geo.values.index.tolist()
+    annotation = pd.DataFrame() if geo.annotation is None else geo.annotation
+    annotation = annotation[~annotation.index.duplicated()]
+    if "expression" not in spec:
+        annotation = annotation.reindex(features)
+    values = geo.values.reindex(columns=table.index).to_numpy(dtype=np.float64).T
+    return Matrix(values, table.index.tolist(), features, table, annotation), table
+
+
+def _features(matrix: Matrix, spec: Spec, sources: dict[str, Source], record: Record) -> pd.DataFrame:
+    annotation = known_columns(matrix.annotation)
+    if "annotation" in spec:
+        source = sources["annotation"]
+        annotation = annotation_for(matrix.features, read_text_table(source), source)
+    meaning = spec.get("features", "auto") if matrix.features_named else "probes"
+    return describe_features(
+        matrix.features, annotation if gives_genes(annotation) else None, meaning, record
+    )
+
+
+def _natural_order(name: str) -> tuple[list[str], str]:
+    return [piece.zfill(20) if piece.isdecimal() else piece for piece in re.split(r"(\d+)", fold(name))], name
+
+
+def _measured(matrix: Matrix, rows: pd.Series, record: Record) -> Bools:
+    """Mark the samples that have enough values to be worth completing."""
+    present = np.isfinite(matrix.values)[rows.to_numpy()]
+    measured = present.sum(axis=1) > (1 - _MAX_MISSING_IN_SAMPLE) * present.any(axis=0).sum()
+    record.remove(
+        "sample", rows.index[~measured], f"{_MAX_MISSING_IN_SAMPLE:.0%} or more of its values missing"
+    )
+    if not measured.any():
+        raise InputError(f"every sample lacks at least {_MAX_MISSING_IN_SAMPLE:.0%} of its values.")
+    return measured
+
+
+def _remove_copied_fields(study: Study, fields: pd.DataFrame) -> None:
+    """Remove a field that the matrix holds as well as the table: as a feature, it could give the class away.
+
+    A gene that only shares a field's name, such as ESR1 beside its staining, stays.
+    """
+    by_name = {fold(name): at for at, name in enumerate(fields.columns)}
+    copied = study.features.index.str.lower().isin(by_name)
+    for at in np.flatnonzero(copied & study.features["symbol"].notna()):
+        field = pd.to_numeric(fields.iloc[:, by_name[fold(study.features.index[at])]], errors="coerce")
+        copied[at] = np.allclose(field, study.values[:, at], equal_nan=True)
+    if copied.any():
+        study.record.remove("feature", study.features.index[copied], "also a field of the sample table")
+        study.values, study.features = study.values[:, ~copied], study.features[~copied]

@@ -1,0 +1,208 @@
+"""Tell apart the expression values in a matrix file from what it says about samples and features."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools, Floats
+from exprbench.data.annotation import ANNOTATION_COLUMNS
+from exprbench.data.cells import column_key, fold, listed
+from exprbench.data.formats.grid import Grid
+from exprbench.data.formats.read import read_grid
+from exprbench.data.formats.source import MAX_SAMPLES, Source
+from exprbench.data.matching import count_matches
+from exprbench.data.record import Record
+from exprbench.data.symbols import current_genes, id_kind
+from exprbench.errors import suggest
+
+_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median"}
+_FEATURE_COLUMNS = {"index", "chr", "chromosome", "start", "end", "strand", "length", "genelength"}
+_FEATURE_COLUMNS |= {"description", "gweight", *(key for keys in ANNOTATION_COLUMNS.values() for key in keys)}
+# As features, such numbers could give the class away.
+_CLINICAL = re.compile(
+    r"(^|[^a-z0-9])(age|sex|gender|stage|grade|time|days|months|years|event|status|label|class|outcome|batch|"
+    r"group|survival|os|dfs|rfs|pfs|dss|dmfs|response|relapse|recurrence|censored|diagnosis|target|patient|"
+    r"eweight)($|[^a-z0-9])"
+)
+_EDGE = 100
+
+
+@dataclass
+class Matrix:
+    """`values` is samples by features. `fields` has a row per sample, and `annotation` one per feature."""
+
+    values: Floats
+    samples: list[str]
+    features: list[str]
+    fields: pd.DataFrame
+    annotation: pd.DataFrame
+    samples_named: bool = True
+    features_named: bool = True
+
+
+def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str], record: Record) -> Matrix:
+    """Read a matrix file. `table` is its sample table, and `wanted` the fields that the table lacks."""
+    grid, sample_data, feature_data = read_grid(source)
+    listed_fields = source.options.get("fields", [])
+    field_keys = {column_key(name) for name in [*wanted, *listed_fields]}
+    if sample_data is None and _samples_in_rows(source, grid, table, field_keys):
+        grid = grid.transposed()
+        record.step("Read the matrix with samples in rows.")
+    if sample_data is None:
+        grid, feature_data = _split_annotation(grid, table, record)
+    grid, fields, kept = _split_fields(grid, field_keys, record)
+    for name in listed_fields:
+        if column_key(name) not in map(column_key, fields.columns):
+            raise source.error(
+                f"`fields` lists '{name}', which is not there. {suggest(name, fields.columns)}"
+            )
+    _check_numbers(source, grid)
+    if sample_data is not None:
+        fields = pd.concat([fields, sample_data.reset_index(drop=True)], axis=1)
+
+    n_features, n_samples = grid.numbers.shape
+    names, named = grid.columns, grid.columns is not None
+    if names is not None and source.options.get("sample_names") == "classes":
+        fields["class"], named = pd.array(names, "str"), False
+    elif names is not None and column_key(grid.corner) in field_keys - set(map(column_key, fields.columns)):
+        fields[grid.corner] = pd.array(names, "str")
+    if names is None or not named:
+        names = [f"S{number}" for number in range(1, n_samples + 1)]
+    _check_names(source, names)
+    features = grid.rows or [f"F{number}" for number in range(1, n_features + 1)]
+    assert feature_data is not None
+    annotation = feature_data[kept].reset_index(drop=True)
+    return Matrix(grid.numbers.T, names, features, fields, annotation, named, grid.rows is not None)
+
+
+def _samples_in_rows(source: Source, grid: Grid, table: pd.DataFrame | None, field_keys: set[str]) -> bool:
+    if "samples_in" in source.options:
+        return source.options["samples_in"] == "rows"
+    rows, columns = grid.rows or [], grid.columns or []
+    height, width = grid.numbers.shape
+    clues = [
+        lambda: (0, 0) if table is None else (count_matches(rows, table), count_matches(columns, table)),
+        lambda: (_has_any(columns, field_keys), _has_any(rows, field_keys)),
+        lambda: (_are_genes(columns), _are_genes(rows)),
+        lambda: (0, 0) if table is None else (height == len(table), width == len(table)),
+        lambda: (grid.rows is None or width > max(height, 1000), grid.rows is not None and bool(columns)),
+    ]
+    # Numbers such as 1, 2, 3 match ids by accident, so a table paired by position gives only its length.
+    by_position = table is not None and table.attrs.get("by_position")
+    for clue in clues[1:] if by_position else clues:
+        for_rows, for_columns = clue()
+        if for_rows != for_columns:
+            return for_rows > for_columns
+    return width > max(height, 1000)
+
+
+def _has_any(names: list[str], keys: set[str]) -> bool:
+    return bool(keys) and any(column_key(name) in keys for name in names[:_EDGE] + names[-_EDGE:])
+
+
+def _are_genes(names: list[str]) -> bool:
+    some = [name for name in names[:: len(names) // 500 + 1] if not re.fullmatch(r"[A-Za-z]?\d+", name)]
+    return len(some) >= 10 and id_kind(current_genes(some)) != "unknown"
+
+
+def _mostly_words(grid: Grid) -> Bools:
+    """Mark the rows with more words than numbers. Cells such as "7.5%" are faulty numbers, not words."""
+    words = grid.words()
+    words = words[~words["text"].str.fullmatch(r"[<>]?[-+]?[\d.,]+ ?%?")]
+    counts = np.bincount(words["row"], minlength=len(grid.numbers))
+    mostly = counts > 0
+    mostly[mostly] = counts[mostly] > np.isfinite(grid.numbers[mostly]).sum(axis=1)
+    return mostly
+
+
+def _blank(grid: Grid) -> Bools:
+    """Mark the rows with no name and no number."""
+    blank = np.array([not name for name in grid.rows]) if grid.rows else np.zeros(len(grid.numbers), bool)
+    blank[blank] = np.isnan(grid.numbers[blank]).all(axis=1)
+    return blank
+
+
+def _text_table(grid: Grid, chosen: Bools, names: Collection[str]) -> pd.DataFrame:
+    cells = {int(row): grid.row_text(row) for row in np.flatnonzero(chosen)}
+    table = pd.DataFrame(cells, index=range(grid.numbers.shape[1]), dtype="str")
+    return table.set_axis([name for name, taken in zip(names, chosen, strict=True) if taken], axis=1)
+
+
+def _split_annotation(grid: Grid, table: pd.DataFrame | None, record: Record) -> tuple[Grid, pd.DataFrame]:
+    """Take out the columns that describe features."""
+    turned = grid.transposed()
+    names = turned.rows or [""] * len(turned.numbers)
+    samples = set() if table is None else {fold(cell) for cell in pd.unique(table.to_numpy().ravel())}
+    known = np.array([column_key(name) in _FEATURE_COLUMNS | _SUMMARIES for name in names])
+    described = (known | _mostly_words(turned)) & [not name or fold(name) not in samples for name in names]
+    annotation = _text_table(turned, described, names)
+    if described.any():
+        record.step(f"Took {listed(annotation.columns)} to describe the features, not to be samples.")
+    kept = ~described & ~_blank(turned)
+    if kept.all():
+        return grid, annotation
+    narrowed = turned.select_rows(kept).transposed()
+    narrowed.lines = grid.lines
+    return narrowed, annotation
+
+
+def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Grid, pd.DataFrame, Bools]:
+    """Take out the rows that describe samples. Also return which rows remain."""
+    height = len(grid.numbers)
+    names = list(grid.rows or [""] * height)
+    described, other = _mostly_words(grid), _blank(grid)
+    keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
+    described |= keys.isin(field_keys).to_numpy()
+    for row in {*range(min(_EDGE, height)), *range(max(height - _EDGE, 0), height)}:
+        described[row] |= len(names[row].split()) <= 3 and bool(_CLINICAL.search(fold(names[row])))
+    first = int(np.argmax(~other | described))
+    if grid.rows and not names[first]:
+        names[first], described[first] = "class", True
+    totals = keys.isin(_SUMMARIES).to_numpy()
+    record.remove("feature", np.array(names, dtype=object)[totals], "a total or average")
+    other |= totals
+    if grid.corner:
+        other |= np.array(names, dtype=object) == grid.corner  # the header again
+    described &= ~other | (np.arange(height) == first)
+    fields = _text_table(grid, described, names)
+    record.remove("feature", fields.columns, "describes the samples, and is no measurement")
+    kept = ~described & ~other
+    return grid.select_rows(kept), fields, kept
+
+
+def _check_numbers(source: Source, grid: Grid) -> None:
+    if not grid.numbers.size or np.isnan(grid.numbers).all():
+        raise source.error(
+            "no expression values were found. The file should hold numbers, with feature ids down the first "
+            "column and sample names across the header, or the other way round."
+        )
+    words = grid.words()
+    if len(words):
+        row, column, text = words.iloc[0]
+        feature = grid.rows[row] if grid.rows else row + 1
+        sample = grid.columns[column] if grid.columns else column + 1
+        place = "" if grid.lines is None else f"row {grid.lines[row]}, "
+        others = f" ({len(words) - 1:,} more cells hold text)" if len(words) > 1 else ""
+        raise source.error(
+            f"{place}feature '{feature}', sample '{sample}': '{text}' is not a number{others}. "
+            "Correct it, or leave the cell empty if the value is missing."
+        )
+
+
+def _check_names(source: Source, names: list[str]) -> None:
+    if len(names) > MAX_SAMPLES:
+        raise source.error(
+            f"{len(names):,} samples is beyond the limit of {MAX_SAMPLES:,}. "
+            f"If these are features, say which way the matrix lies: {source.setting('samples_in', 'rows')}."
+        )
+    if "" in names:
+        raise source.error(f"sample {names.index('') + 1} has values but no name. Give it one.")
+    repeated = pd.Index(names)[pd.Index([fold(name) for name in names]).duplicated()].unique()
+    if len(repeated):
+        raise source.error(
+            f"several samples are named {listed(repeated)}. Give each its own name or, if these are "
+            f"the classes, set {source.setting('sample_names', 'classes')}."
+        )

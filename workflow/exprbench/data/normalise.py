@@ -1,0 +1,240 @@
+"""From values as supplied to normalised log values by probe and by gene. No step here is given a label."""
+
+import copy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import yaml
+
+from exprbench.arrays import Bools, Floats
+from exprbench.data.cells import listed
+from exprbench.data.counts import log_cpm, tmm_factors, well_counted
+from exprbench.data.dataset import Dataset
+from exprbench.data.quantiles import quantile_normalise
+from exprbench.data.record import Record
+from exprbench.data.scale import detect_values
+from exprbench.data.settings import Spec
+from exprbench.data.study import FEATURE_COLUMNS, Study
+from exprbench.errors import InputError
+from exprbench.paths import SCHEMAS
+from exprbench.tables import write_table
+
+# Affymetrix and Agilent controls, ERCC spike-ins, and the tallies that HTSeq and STAR append.
+_CONTROLS = (
+    r"(?i)AFFX|ERCC-\d{5}|__[a-z]|N_(unmapped|multimapping|noFeature|ambiguous)$|"
+    r"DarkCorner|GE_BrightCorner|\(-\)3xSLv1|\(\+\)E1A_"
+)
+_PERCENTILES = [5, 25, 50, 75, 95]
+# With fewer, most features may truly differ between samples, and equal distributions would erase that.
+_FEATURES_FOR_QUANTILES = 500
+
+
+@dataclass
+class _Work:
+    """The matrix, samples by features, as the steps change it."""
+
+    values: Floats
+    samples: pd.Index
+    features: pd.DataFrame
+    record: Record
+
+    def keep(self, kept: Bools, reason: str) -> None:
+        if not kept.any():
+            raise InputError(f"no feature is left once these are removed: {reason}. See `normalise`.")
+        if not kept.all():
+            self.record.remove("feature", self.features.index[~kept].tolist(), reason)
+            self.values, self.features = self.values.compress(kept, axis=1), self.features[kept]
+
+    def keep_highest(self, scores: Floats, count: int, reason: str) -> None:
+        kept = np.zeros(len(scores), dtype=bool)
+        kept[np.argsort(-scores, kind="stable")[:count]] = True
+        self.keep(kept, reason)
+
+
+def normalise(study: Study, folder: str | Path, spec: Spec | None = None) -> Dataset:
+    """Normalise a study by the `values` and `normalise` keys of its config block, and store it."""
+    spec = spec or {}
+    steps = _default_steps() | dict(spec.get("normalise", {}))
+    record = copy.deepcopy(study.record)
+    work = _Work(np.array(study.values, order="C"), study.samples.index, study.features, record)
+    try:
+        _normalise(work, spec.get("values", "auto"), steps)
+    except InputError as error:
+        raise InputError(f"Dataset '{study.name}': {error}") from None
+    probes = pd.DataFrame(work.values, index=work.samples, columns=work.features.index, copy=False)
+    genes = probes if steps["collapse"] == "none" else _collapse(work, steps["collapse"])
+    record.facts |= {"samples": len(probes), "probes": probes.shape[1], "genes": genes.shape[1]}
+    dataset = Dataset.write(
+        folder,
+        name=study.name,
+        classes=study.classes,
+        samples=study.samples,
+        features=work.features[FEATURE_COLUMNS],
+        probes=probes,
+        genes=genes,
+        record=record.summary(),
+    )
+    write_table(record.removed_table(), dataset.folder / "removed.tsv")
+    return dataset
+
+
+def _default_steps() -> dict[str, Any]:
+    text = (SCHEMAS / "dataset.schema.yaml").read_text(encoding="utf-8")
+    keys = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["properties"]["normalise"]
+    return {key: about.get("default") for key, about in keys["properties"].items()}
+
+
+def _normalise(work: _Work, kind: str, steps: Spec) -> None:
+    facts = work.record.facts
+    if steps["drop_controls"]:
+        work.keep(~np.asarray(work.features.index.str.match(_CONTROLS)), "a control")
+    # The log of zero is low, not missing.
+    if (minus := np.isneginf(work.values)).any():
+        work.values[minus] = work.values[np.isfinite(work.values)].min()
+    work.values[np.isinf(work.values)] = np.nan
+    missing = np.isnan(work.values).mean(axis=0)
+    limit = steps["max_missing"]
+    work.keep((missing <= limit) & (missing < 1), f"missing in more than {min(limit, 0.99):.0%} of samples")
+    if (empty := np.isnan(work.values).all(axis=1)).any():
+        raise InputError(f"no value is left in {listed(work.samples[empty])}. Remove them with `drop`.")
+
+    logged = np.zeros(len(work.values), dtype=bool)
+    facts["values_detected"] = kind == "auto"
+    if kind == "auto":
+        kind, logged = detect_values(work.values)
+        work.record.step(f"Detected the values as: {kind}.")
+    facts |= {"values": kind, "logged": steps["log"] and kind != "log", "imputed_cells": 0}
+    facts["already_logged"] = work.samples[logged].tolist()
+    if kind in ("counts", "tpm", "fpkm") and np.nanmin(work.values[~logged]) < 0:
+        raise InputError(f"`values: {kind}` cannot be right, as some values are negative. Are they logs?")
+    varies = np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0)
+    if steps["drop_constant"] and len(work.values) > 2:
+        work.keep(varies, "the same in every sample")
+
+    before = _scale_counts(work, steps) if kind == "counts" else _take_logs(work, kind, logged, steps)
+    quantile = steps["quantile"]
+    if quantile == "auto":
+        quantile = kind in ("intensity", "ratio", "log") and work.values.shape[1] >= _FEATURES_FOR_QUANTILES
+    facts["quantile_normalised"] = quantile
+    if quantile:
+        quantile_normalise(work.values)
+        work.record.step("Quantile-normalised the samples.")
+    _impute(work)
+    _filter(work, steps)
+    facts["quantiles"] = {
+        "percentiles": _PERCENTILES,
+        "samples": work.samples.tolist(),
+        "before": before,
+        "after": [_percentiles(row) for row in work.values],
+    }
+
+
+def _percentiles(row: Floats) -> list[float]:
+    ordered = np.sort(row[~np.isnan(row)])
+    positions = np.multiply(_PERCENTILES, (len(ordered) - 1) / 100)
+    return np.interp(positions, np.arange(len(ordered)), ordered).round(4).tolist()
+
+
+def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
+    """Turn counts into counts per million, and return the samples' percentiles before that."""
+    if steps["floor"] or steps["ceiling"]:
+        raise InputError("`floor` and `ceiling` do not apply to counts. Remove them, or set `values`.")
+    _impute(work)
+    _check_libraries(work)
+    if steps["drop_low_counts"] and len(work.values) > 2:
+        work.keep(well_counted(work.values), "too few reads")
+        _check_libraries(work)
+    before = [_percentiles(np.log2(row + 1) if steps["log"] else row) for row in work.values]
+    sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps["tmm"] else 1)
+    work.values = log_cpm(work.values, sizes) if steps["log"] else work.values * (1e6 / sizes[:, None])
+    work.record.step(
+        f"Took {'log2 ' if steps['log'] else ''}counts per million{', with TMM factors' if steps['tmm'] else ''}."
+    )
+    return before
+
+
+def _check_libraries(work: _Work) -> None:
+    if (empty := work.values.sum(axis=1) == 0).any():
+        names = work.samples[empty]
+        raise InputError(f"{listed(names)}: no reads. Remove such samples: `drop: {{sample: [{names[0]}]}}`.")
+
+
+def _take_logs(work: _Work, kind: str, logged: Bools, steps: Spec) -> list[list[float]]:
+    """Floor, cap and log the samples that need it, and return the samples' percentiles after that."""
+    floor, ceiling, log = steps["floor"], steps["ceiling"], steps["log"] and kind != "log"
+    if log and floor is None and kind == "intensity":
+        floor = 1
+    elif log and floor is None and kind == "ratio":
+        floor = float(np.min(work.values, where=work.values > 0, initial=1))
+    if floor is not None or ceiling is not None:
+        np.clip(work.values, floor, ceiling, out=work.values, where=~logged[:, None])
+        limits = [f"{name} {at:g}" for name, at in (("floor", floor), ("ceiling", ceiling)) if at is not None]
+        work.record.step(f"Limited the values: {', '.join(limits)}.")
+    if log:
+        shift = kind in ("tpm", "fpkm")
+        np.add(work.values, shift, out=work.values, where=~logged[:, None])
+        np.log2(work.values, out=work.values, where=~logged[:, None])
+        work.record.step("Took log2(x + 1)." if shift else "Took log2.")
+    if logged.any():
+        work.record.note(f"The scales are mixed: {listed(work.samples[logged], 10)} were logged already.")
+    return [_percentiles(row) for row in work.values]
+
+
+def _impute(work: _Work) -> None:
+    missing = np.isnan(work.values)
+    gapped = np.flatnonzero(missing.any(axis=0))
+    if not len(gapped):
+        return
+    for columns in np.array_split(gapped, len(gapped) // 2000 + 1):
+        block, gaps = work.values[:, columns], missing[:, columns]
+        ordered, present, each = np.sort(block, axis=0), (~gaps).sum(axis=0), np.arange(len(columns))
+        medians = (ordered[(present - 1) // 2, each] + ordered[present // 2, each]) / 2
+        work.values[:, columns] = np.where(gaps, medians, block)
+    work.record.facts["imputed_cells"] = int(missing.sum())
+    work.record.step(f"Filled {missing.sum():,} missing values with their feature's median.")
+
+
+def _filter(work: _Work, steps: Spec) -> None:
+    def as_supplied() -> Floats:
+        facts = work.record.facts
+        return np.exp2(work.values) - (facts["values"] in ("tpm", "fpkm")) if facts["logged"] else work.values
+
+    def remaining(share: float) -> int:
+        return int(round(work.values.shape[1] * (1 - share), 6))
+
+    if share := steps["drop_low_mean"]:
+        work.keep_highest(as_supplied().mean(axis=0), remaining(share), f"in the lowest {share:.0%} by mean")
+    if (steps["drop_low_cv"] or steps["top_variance"]) and len(work.values) < 2:
+        raise InputError("a single sample cannot be filtered by variation.")
+    if share := steps["drop_low_cv"]:
+        supplied = as_supplied()
+        variation = supplied.std(axis=0, ddof=1) / np.maximum(np.abs(supplied.mean(axis=0)), 1e-12)
+        work.keep_highest(
+            variation, remaining(share), f"in the lowest {share:.0%} by coefficient of variation"
+        )
+    if count := steps["top_variance"]:
+        work.keep_highest(work.values.var(axis=0), count, f"not among the {count:,} most variable")
+
+
+def _collapse(work: _Work, how: str) -> pd.DataFrame:
+    """Return a column per gene, in the order in which the genes first appear."""
+    genes = work.features["gene"]
+    if genes.isna().all():
+        genes = work.features.index.to_series()
+    work.record.remove("gene", genes.index[genes.isna()].tolist(), "no single gene")
+    codes, names = pd.factorize(genes)
+    order = np.lexsort((-work.values.mean(axis=0), codes))
+    order = order[codes[order] >= 0]
+    starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
+    if how == "mean":
+        sums = np.add.reduceat(work.values.take(order, axis=1), starts, axis=1)
+        values = sums / np.diff(starts, append=len(order))
+    else:
+        values = work.values.take(order[starts], axis=1)
+    if len(starts) < len(order):
+        rule = "their mean" if how == "mean" else "the one with the highest mean"
+        work.record.step(f"Reduced {len(order):,} features to {len(starts):,} genes, by {rule}.")
+    return pd.DataFrame(values, index=work.samples, columns=pd.Index(names, name="feature"), copy=False)

@@ -1,0 +1,60 @@
+"""Gather what every file says about the samples of a matrix."""
+
+import numpy as np
+import pandas as pd
+
+from exprbench.data.cells import column_key, listed
+from exprbench.data.formats.source import Source
+from exprbench.data.matching import ACCESSION, match_rows
+from exprbench.data.record import Record
+
+_ACCESSION_FIELDS = ("geoaccession", "accession", "gsm")
+
+
+def join_table(
+    fields: pd.DataFrame, table: pd.DataFrame, source: Source, drop_unmatched: bool, record: Record
+) -> pd.DataFrame:
+    """Add a table's columns to `fields`, which is indexed by sample. They replace fields of the same name."""
+    if source.options.get("match") == "position":
+        if len(table) != len(fields):
+            raise source.error(f"it has {len(table)} rows, but the matrix has {len(fields)} samples.")
+        rows = np.arange(len(table))
+    else:
+        ids = [fields.index.tolist()]
+        ids += [fields[name].tolist() for name in ("geo_accession", "title") if list(fields).count(name) == 1]
+        rows, column = match_rows(ids, table, source)
+        spare = table[~np.isin(np.arange(len(table)), rows)]
+        # A line with a single cell is a footnote, unless a sample is missing too.
+        spare = spare[((spare != "").sum(axis=1) > 1) | (rows < 0).any()]
+        absent = [name or f"row {line}" for line, name in spare.iloc[:, column].items()]
+        _report_unmatched(source, fields.index[rows < 0].tolist(), absent, drop_unmatched, record)
+    fields = fields[rows >= 0]
+    added = table.iloc[rows[rows >= 0]].set_axis(fields.index)
+    return pd.concat([fields.loc[:, ~fields.columns.isin(added.columns)], added], axis=1)
+
+
+def _report_unmatched(
+    source: Source, unlisted: list[str], absent: list[str], drop: bool, record: Record
+) -> None:
+    if drop:
+        record.remove("sample", unlisted, f"not in {source.name}")
+        record.remove("sample", absent, f"in {source.name}, but not in the matrix")
+        return
+    faults = [f"has no row for the matrix's {listed(unlisted)}"] if unlisted else []
+    faults += [f"lists {listed(absent)}, which the matrix lacks"] if absent else []
+    if faults:
+        raise source.error(
+            f"it {', and '.join(faults)}. Correct the names, or add `unmatched: drop` to the dataset "
+            "to use only the samples that are in both."
+        )
+
+
+def accessions(fields: pd.DataFrame) -> pd.Series:
+    """Return each sample's GSM number, from its name or else from a field that holds one per sample."""
+    found = fields.index.to_series().str.extract(ACCESSION, expand=False).str.upper()
+    columns = [fields.iloc[:, at] for at in range(fields.shape[1])]
+    for field in sorted(columns, key=lambda field: column_key(field.name) not in _ACCESSION_FIELDS):
+        given = field.str.upper().where(field.str.fullmatch(r"(?i)GSM\d+"))
+        if given.notna().mean() > 0.5:
+            return found.fillna(given).astype("str")
+    return found.astype("str")

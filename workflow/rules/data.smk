@@ -1,0 +1,45 @@
+from exprbench.data.locations import local_path
+from exprbench.data.settings import input_files, load_settings, normalise_settings
+
+
+rule load_dataset:
+    input:
+        lambda wildcards: sorted(
+            {local_path(ref) for ref in input_files(experiment.data_spec(wildcards.dataset)).values()}
+        ),
+    output:
+        matrix=f"{OUT}/datasets/{{dataset}}/loaded.npy",
+        about=f"{OUT}/datasets/{{dataset}}/loaded.json",
+    log:
+        f"{OUT}/logs/load_dataset/{{dataset}}.log",
+    conda:
+        CONDA
+    resources:
+        # Compressed counts grow many times over when read.
+        mem_mb=lambda wildcards, input: int(1000 + min(100 * input.size_mb, 3000 + 20 * input.size_mb)),
+        runtime=30,
+    params:
+        spec=lambda wildcards: load_settings(experiment.data_spec(wildcards.dataset)),
+        code=fingerprint("exprbench.data.load"),
+    script:
+        f"{SCRIPTS}/load_dataset.py"
+
+
+rule normalise:
+    input:
+        matrix=rules.load_dataset.output.matrix,
+        about=rules.load_dataset.output.about,
+    output:
+        dataset=directory(f"{OUT}/datasets/{{dataset}}/normalised"),
+    log:
+        f"{OUT}/logs/normalise/{{dataset}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=lambda wildcards, input: int(1000 + 6 * input.size_mb),
+        runtime=30,
+    params:
+        spec=lambda wildcards: normalise_settings(experiment.data_spec(wildcards.dataset)),
+        code=fingerprint("exprbench.data.normalise"),
+    script:
+        f"{SCRIPTS}/normalise.py"
