@@ -51,7 +51,7 @@ def build_modules(
     if min_clusters > max_clusters:
         raise InputError(f"min_clusters ({min_clusters}) must not exceed max_clusters ({max_clusters}).")
     wanted, genes_of = frozenset(genes), go.gene_sets("BP")
-    terms = sorted(term for term in genes_of if not wanted.isdisjoint(genes_of[term]) and go.parents(term))
+    terms = sorted(term for term in genes_of if not wanted.isdisjoint(genes_of[term]))
     if len(terms) < 3:
         return []
     similarity = wang_similarity(terms, go.parents, is_a_weight, part_of_weight)

@@ -2,14 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from copy import copy
+from hashlib import sha1
 from typing import Any, ClassVar, Self
 
 import pandas as pd
 
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.rule_learning.ebd import Cuts
 from exprbench.methods.rule_learning.parameters import RULE_PARAMETERS
 from exprbench.methods.rule_learning.priors import SourceRules, learn_source_rules
 from exprbench.methods.rule_learning.rl import RLClassifier
 from exprbench.methods.source import Source
+
+_LAST_CUTS: dict[tuple[bytes, bytes, float], Cuts] = {}
 
 
 class BorrowingClassifier(RLClassifier):
@@ -41,7 +46,18 @@ class BorrowingClassifier(RLClassifier):
         }
 
     def _genes(self) -> pd.Index:
-        return pd.Index(self._feature_names(), dtype=object)
+        if not hasattr(self, "feature_names_in_"):
+            raise ValueError("Sources are matched by gene: pass X as a DataFrame with symbols as columns.")
+        return pd.Index(self.feature_names_in_, dtype=object)
+
+    def _cuts(self, X: Floats, y: Ints) -> Cuts:
+        """Discretise a training set once for all the parts that are fitted to it in turn."""
+        key = (sha1(X.data, usedforsecurity=False).digest(), y.tobytes(), self.ebd_lambda)
+        cuts = _LAST_CUTS.get(key)
+        if cuts is None:
+            _LAST_CUTS.clear()
+            cuts = _LAST_CUTS[key] = super()._cuts(X, y)
+        return cuts
 
     def __sklearn_clone__(self) -> Self:
         """Share the side inputs: copying modules gene by gene would take longer than a fit."""

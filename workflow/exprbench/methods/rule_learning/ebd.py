@@ -2,9 +2,11 @@
 
 Up to the constant -lambda, a set of cuts scores the log evidence of each interval's labels plus
 the log prior odds of each cut. The exact maximiser is a dynamic programme, quadratic in the number
-of places where a cut may fall. With two classes, a cheap upper bound first rules out nearly all of them.
+of places where a cut may fall. Two exact shortcuts first rule out nearly all of them: one for runs of
+a single class and, with two classes, an upper bound on the score.
 
-Place p lies between the sorted samples p - 1 and p; places 0 and n are the two ends.
+Place p lies between the sorted samples p - 1 and p; places 0 and n are the two ends. Its gap is
+lambda times its share of the gene's range, and a cut there has prior odds exp(gap) - 1.
 """
 
 import math
@@ -18,7 +20,9 @@ from exprbench.arrays import Floats, Ints
 
 _VALUES_PER_BATCH = 1 << 16  # keeps a batch of genes in the processor's cache
 _NEVER = -1e100
+_TINY = 1e-300
 _ROUNDING = 1e-6
+_EVEN_ODDS_GAP = math.log(2)
 
 
 class Cuts(NamedTuple):
@@ -67,6 +71,24 @@ def _allowance(class_sizes: Ints, log_rates: Floats, log_factorial: Floats) -> f
             evidence = log_factorial[n0] + log_factorial[n1] - log_factorial[n0 + n1 + 1]
             most = max(most, evidence - likelihood)
     return most
+
+
+@njit(cache=True)
+def _close_dominated_gaps(labels: Ints, gaps: Floats, widest_before: Floats) -> None:
+    """Zero the gaps inside a run of one class that have gaps at least as wide on both sides.
+
+    Evidence is strictly convex in a cut's position along the run, so such a cut gains by moving to one
+    of those gaps, or by merging with a cut on the way. Merging is a gain only at prior odds up to 1.
+    """
+    widest = 0.0
+    for place in range(1, len(labels)):
+        widest = max(widest, gaps[place - 1]) * (labels[place - 1] == labels[place])
+        widest_before[place] = widest
+    widest = 0.0
+    for place in range(len(labels) - 1, 0, -1):
+        gap = gaps[place]
+        gaps[place] = gap * (gap > min(widest_before[place], widest, _EVEN_ODDS_GAP))
+        widest = max(widest * (labels[place - 1] == labels[place]), gap)
 
 
 @njit(cache=True, fastmath={"nnan", "nsz"})
@@ -159,8 +181,10 @@ def _cut_genes(
             for label in range(n_classes):
                 counts[i + 1, label] = counts[i, label] + (labels[i] == label)
         for place in range(1, n):
-            gap = gaps[place] = ebd_lambda * (x[ranked[place]] - x[ranked[place - 1]]) / span
-            odds[place] = math.log(gap) + gap if gap > 0 else _NEVER  # at least ln(exp(gap) - 1)
+            gaps[place] = ebd_lambda * (x[ranked[place]] - x[ranked[place - 1]]) / span
+        _close_dominated_gaps(labels, gaps, scores)
+        for place in range(1, n):
+            odds[place] = math.log(gaps[place] + _TINY) + gaps[place]  # at least ln(exp(gap) - 1)
         floor = _NEVER
         if log_rates.size:
             _bound_places(labels, odds, log_rates, allowance, paths, bounds)

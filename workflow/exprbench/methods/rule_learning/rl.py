@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
 from exprbench.methods.model import Condition, Model, Origin, Rule
-from exprbench.methods.rule_learning.ebd import find_cuts
+from exprbench.methods.rule_learning.ebd import Cuts, find_cuts
 from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
 
@@ -87,12 +87,15 @@ class RLClassifier(Classifier):
     def _criteria(self) -> Criteria:
         return Criteria(**{field.name: getattr(self, field.name) for field in fields(Criteria)})
 
+    def _cuts(self, X: Floats, y: Ints) -> Cuts:
+        return find_cuts(X, y, self.ebd_lambda)
+
     def _priors(self, X: Floats, items: Items) -> Priors | None:
         """Return the rules that seed the search; plain RL has none."""
         return None
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        items = Items.from_cuts(find_cuts(X, y, self.ebd_lambda))
+        items = Items.from_cuts(self._cuts(X, y))
         priors = self._priors(X, items)
         rules, certainties = search_rules(
             items.holding(X), items.columns, y, self._criteria(), priors.rules if priors else None
@@ -107,7 +110,7 @@ class RLClassifier(Classifier):
             matches[:, used] &= self._items.take(nth_items[used]).holding(X)
         votes = np.where(self._rules.labels == 1, self._certainties, -self._certainties)
         margin = (matches @ votes).round(10)  # so that equal votes tie, whatever the order of the sum
-        return Assessment.from_score(margin)._replace(abstained=~matches.any(axis=1))
+        return Assessment.from_score(margin)._replace(abstained=matches.sum(axis=1) == 0)
 
     def describe(self) -> Model:
         """Return the rules in order of acceptance. Those grown from a prior have origins."""
