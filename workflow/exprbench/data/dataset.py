@@ -90,7 +90,7 @@ class Dataset:
 
     @cached_property
     def features(self) -> pd.DataFrame:
-        """Text columns `symbol`, `entrez` and `genbank` for each column of `probes`, missing where unknown."""
+        """Text columns `symbol`, `entrez` and `genbank` by column of `probes`, missing where unknown."""
         return pd.read_parquet(self.folder / "features.parquet")
 
     @cached_property

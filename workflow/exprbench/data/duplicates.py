@@ -4,6 +4,8 @@ Names such as S1 collide, and the raw profiles of different patients correlate a
 match by GSM accession, or by a correlation above 0.95 once each gene is standardised.
 """
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
@@ -22,20 +24,18 @@ _NEIGHBOUR = 5
 
 def shared_samples(a: Dataset, b: Dataset) -> pd.DataFrame:
     """Return `sample` (of a), `other` (of b), `correlation` and `matched_by` (accession or correlation)."""
-    x, y = _common_values(a, b)
-    correlation = np.full((len(x), len(y)), np.nan)
+    correlation = np.full((len(a.samples), len(b.samples)), np.nan)
     similar = np.zeros(correlation.shape, dtype=bool)
-    if x.shape[1] >= _ENOUGH_FOR_A_COPY:
+    for x, y in _common_values(a, b):
         for attempt in _correlations_between(x, y):
-            found = _standing_out(attempt, x.shape[1], a.samples["label"], b.samples["label"])
-            correlation = np.where(found | ~similar, np.fmax(correlation, attempt), correlation)
-            similar |= found
+            correlation = np.fmax(correlation, attempt)
+            similar |= _standing_out(attempt, x.shape[1], a.samples["label"], b.samples["label"])
     return _pairs(a, b, correlation, similar, np.ones_like(similar))
 
 
 def duplicate_pairs(dataset: Dataset) -> pd.DataFrame:
     """Return each pair of duplicates within a dataset once, with the columns of `shared_samples`."""
-    x = _thinned(dataset.genes).to_numpy()
+    x = dataset.genes[_thinned(dataset.genes.columns)].to_numpy()
     correlation = np.full((len(x), len(x)), np.nan)
     similar = np.zeros(correlation.shape, dtype=bool)
     if x.shape[1] >= _ENOUGH_FOR_A_COPY and len(x) >= _ENOUGH_SAMPLES:
@@ -46,17 +46,20 @@ def duplicate_pairs(dataset: Dataset) -> pd.DataFrame:
     return _pairs(dataset, dataset, correlation, similar, np.triu(np.ones_like(similar), 1))
 
 
-def _thinned(values: pd.DataFrame) -> pd.DataFrame:
-    return values.iloc[:, :: values.shape[1] // _MOST_GENES + 1]
+def _thinned(genes: pd.Index) -> pd.Index:
+    return genes[:: len(genes) // _MOST_GENES + 1]
 
 
-def _common_values(a: Dataset, b: Dataset) -> tuple[Floats, Floats]:
-    """On one platform compare probes, since the two datasets may have chosen different ones for a gene."""
+def _common_values(a: Dataset, b: Dataset) -> Iterator[tuple[Floats, Floats]]:
+    """Yield genes and, on one platform, probes too: each may have chosen another probe for a gene."""
+    levels = [(a.genes, b.genes)]
     probes = a.features.index.intersection(b.features.index)
-    same_platform = len(probes) > 0.8 * min(len(a.features), len(b.features))
-    x, y = (a.probes, b.probes) if same_platform else (a.genes, b.genes)
-    x = _thinned(x.loc[:, x.columns.isin(y.columns)])
-    return x.to_numpy(), y[x.columns].to_numpy()
+    if len(probes.difference(a.genes.columns.intersection(b.genes.columns))) > len(a.features) / 2:
+        levels.append((a.probes, b.probes))
+    for x, y in levels:
+        common = _thinned(x.columns.intersection(y.columns))
+        if len(common) >= _ENOUGH_FOR_A_COPY:
+            yield x[common].to_numpy(), y[common].to_numpy()
 
 
 def _profiles(values: Floats, reference: Floats) -> Floats:

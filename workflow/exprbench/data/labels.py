@@ -98,7 +98,8 @@ def _outcome(censored: Bools, event: Bools, times: Floats, label: Spec, record: 
         )
     record.step(
         f"Judged the outcome at {when}: {early.sum()} samples with the event, {free.sum()} without "
-        f"({(free & event).sum()} had it later), and {(censored & (times < horizon)).sum()} followed too briefly."
+        f"({(free & event).sum()} had it later), and {(censored & (times < horizon)).sum()} followed "
+        "too briefly."
     )
     return [free, early]
 

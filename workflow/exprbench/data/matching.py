@@ -42,7 +42,7 @@ def _pair(names: Sequence[str], cells: Sequence[str]) -> Ints:
     return rows
 
 
-def count_matches(names: Sequence[str], table: pd.DataFrame) -> float:
+def share_matched(names: Sequence[str], table: pd.DataFrame) -> float:
     """Return the share of the names that occur in the table, to tell which way a matrix lies."""
     some = names[:: len(names) // 500 + 1]
     if not some:

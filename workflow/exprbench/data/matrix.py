@@ -13,9 +13,8 @@ from exprbench.data.cells import column_key, fold, listed
 from exprbench.data.formats.grid import Grid
 from exprbench.data.formats.read import read_grid
 from exprbench.data.formats.source import MAX_SAMPLES, Source
-from exprbench.data.matching import count_matches
+from exprbench.data.orientation import EDGE, samples_in_rows
 from exprbench.data.record import Record
-from exprbench.data.symbols import current_genes, id_kind
 from exprbench.errors import suggest
 
 _SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median"}
@@ -27,7 +26,6 @@ _CLINICAL = re.compile(
     r"group|survival|os|dfs|rfs|pfs|dss|dmfs|response|relapse|recurrence|censored|diagnosis|target|patient|"
     r"eweight)($|[^a-z0-9])"
 )
-_EDGE = 100
 
 
 @dataclass
@@ -48,7 +46,7 @@ def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str
     grid, sample_data, feature_data = read_grid(source)
     listed_fields = source.options.get("fields", [])
     field_keys = {column_key(name) for name in [*wanted, *listed_fields]}
-    if sample_data is None and _samples_in_rows(source, grid, table, field_keys):
+    if sample_data is None and samples_in_rows(source, grid, table, field_keys):
         grid = grid.transposed()
         record.step("Read the matrix with samples in rows.")
     if sample_data is None:
@@ -76,36 +74,6 @@ def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str
     assert feature_data is not None
     annotation = feature_data[kept].reset_index(drop=True)
     return Matrix(grid.numbers.T, names, features, fields, annotation, named, grid.rows is not None)
-
-
-def _samples_in_rows(source: Source, grid: Grid, table: pd.DataFrame | None, field_keys: set[str]) -> bool:
-    if "samples_in" in source.options:
-        return source.options["samples_in"] == "rows"
-    rows, columns = grid.rows or [], grid.columns or []
-    height, width = grid.numbers.shape
-    clues = [
-        lambda: (0, 0) if table is None else (count_matches(rows, table), count_matches(columns, table)),
-        lambda: (_has_any(columns, field_keys), _has_any(rows, field_keys)),
-        lambda: (_are_genes(columns), _are_genes(rows)),
-        lambda: (0, 0) if table is None else (height == len(table), width == len(table)),
-        lambda: (grid.rows is None or width > max(height, 1000), grid.rows is not None and bool(columns)),
-    ]
-    # Numbers such as 1, 2, 3 match ids by accident, so a table paired by position gives only its length.
-    by_position = table is not None and table.attrs.get("by_position")
-    for clue in clues[1:] if by_position else clues:
-        for_rows, for_columns = clue()
-        if for_rows != for_columns:
-            return for_rows > for_columns
-    return width > max(height, 1000)
-
-
-def _has_any(names: list[str], keys: set[str]) -> bool:
-    return bool(keys) and any(column_key(name) in keys for name in names[:_EDGE] + names[-_EDGE:])
-
-
-def _are_genes(names: list[str]) -> bool:
-    some = [name for name in names[:: len(names) // 500 + 1] if not re.fullmatch(r"[A-Za-z]?\d+", name)]
-    return len(some) >= 10 and id_kind(current_genes(some)) != "unknown"
 
 
 def _mostly_words(grid: Grid) -> Bools:
@@ -156,7 +124,7 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     described, other = _mostly_words(grid), _blank(grid)
     keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
     described |= keys.isin(field_keys).to_numpy()
-    for row in {*range(min(_EDGE, height)), *range(max(height - _EDGE, 0), height)}:
+    for row in {*range(min(EDGE, height)), *range(max(height - EDGE, 0), height)}:
         described[row] |= len(names[row].split()) <= 3 and bool(_CLINICAL.search(fold(names[row])))
     first = int(np.argmax(~other | described))
     if grid.rows and not names[first]:

@@ -150,9 +150,8 @@ def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
     before = [_percentiles(np.log2(row + 1) if steps["log"] else row) for row in work.values]
     sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps["tmm"] else 1)
     work.values = log_cpm(work.values, sizes) if steps["log"] else work.values * (1e6 / sizes[:, None])
-    work.record.step(
-        f"Took {'log2 ' if steps['log'] else ''}counts per million{', with TMM factors' if steps['tmm'] else ''}."
-    )
+    factors = ", with TMM factors" if steps["tmm"] else ""
+    work.record.step(f"Took {'log2 ' if steps['log'] else ''}counts per million{factors}.")
     return before
 
 
