@@ -1,0 +1,45 @@
+"""The settings, inputs and outputs of the KDVS jobs. Imported while Snakemake parses, so it stays light."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from exprbench.data.locations import FileRef
+
+_TERMS = ("domains", "propagate", "min_size", "max_size")
+_FIT = ("small_size", "small_terms", "outer_folds", "inner_folds", "taus", "mus", "lambdas", "ties")
+_STEP_KEYS = {
+    "score": (*_TERMS, *_FIT, "shuffles", "random_sets", "chunks"),
+    "rank": (
+        *(*_TERMS, *_FIT, "max_error", "max_fdr", "min_frequency"),
+        *("clustering", "cluster_cut", "max_clustered"),
+    ),
+    "compare": (
+        *(*_TERMS, *_FIT, "signature_folds", "signature_frequency"),
+        *("enrichment_fdr", "enrichment_sets", "benchmark_genes"),
+    ),
+}
+
+TERM_TABLES = (
+    "summary",
+    "terms",
+    "unified_terms",
+    "l1l2_terms",
+    "variables",
+    "histograms",
+    "clusters",
+    "subgraph",
+)
+COMPARATOR_TABLES = ("comparator", "signature", "enrichment", "coverage")
+
+
+def step_settings(config: Mapping[str, Any], step: str) -> dict[str, Any]:
+    """Return only what the step "score", "rank" or "compare" reads, so a new threshold refits nothing."""
+    own = {key: config["kdvs"].get(key) for key in _STEP_KEYS[step]}
+    return own | {"protocol": config["protocol"], "seed": config["cv"]["seed"]}
+
+
+def kdvs_files(config: Mapping[str, Any]) -> list[FileRef]:
+    """Return the files named in the `kdvs` block, if the analysis is asked for."""
+    block = config["kdvs"]
+    named = [*block["enrichment_sets"].values(), block.get("benchmark_genes")]
+    return [ref for ref in named if ref and "kdvs" in config["analyses"]]

@@ -1,0 +1,59 @@
+"""Turn a dataset's scored chunks into the tables of terms, probes and clusters."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import pandas as pd
+
+from exprbench.discovery.chunks import PROTOCOLS, Chunk, join_chunks
+from exprbench.discovery.clusters import cluster_terms, subgraph
+from exprbench.discovery.collected import Collected
+from exprbench.discovery.findings import Findings, probe_table
+from exprbench.discovery.target import CUSTOM, NO_TERMS, Catalogue, Settings, Target
+
+
+def rank_terms(
+    target: Target, catalogue: Catalogue, settings: Settings, chunks: Sequence[Chunk]
+) -> Collected:
+    """Return the tables named in `files.TERM_TABLES`. Only the summary shows the other protocol."""
+    tables = Collected()
+    for positive, domain in product(target.positives, catalogue.domains(settings["domains"])):
+        place = {"positive": positive, "domain": domain}
+        status = target.status(positive) if (target.terms["domain"] == domain).any() else NO_TERMS
+        if status != "ok":
+            tables.add("summary", {"protocol": settings["protocol"], "status": status}, **place)
+            continue
+        probes = probe_table(target, positive)
+        for protocol in sorted(PROTOCOLS, key=lambda name: name != settings["protocol"]):
+            evidence = join_chunks(target, chunks, positive, protocol)
+            for level in range(evidence.observed.figures.shape[1]):
+                found = Findings(target, settings, evidence, positive, domain, protocol, level)
+                tables.add("summary", found.summary(), **place, mu=found.mu, protocol=protocol, status=status)
+                if protocol == settings["protocol"]:
+                    _add_lists(tables, found, probes)
+                    if level == 0:
+                        _add_terms(tables, found, catalogue)
+    return tables
+
+
+def _add_lists(tables: Collected, found: Findings, probes: pd.DataFrame) -> None:
+    place = {"positive": found.positive, "domain": found.domain, "mu": found.mu}
+    by_error = found.terms.sort_values(["error", "margin"], ascending=[True, False], kind="stable")
+    tables.add("unified_terms", by_error[by_error["significant"]], **place)
+    tables.add("l1l2_terms", by_error[by_error["model"] == "l1l2"], **place)
+    tables.add("variables", found.variables(probes), **place)
+    tables.add("histograms", found.histograms(probes), **place)
+
+
+def _add_terms(tables: Collected, found: Findings, catalogue: Catalogue) -> None:
+    place, settings = {"positive": found.positive, "domain": found.domain}, found.settings
+    terms = found.terms.assign(genes=found.terms["term"].map(found.leading_genes()))
+    best = found.significant["term"].tolist()[: settings["max_clustered"]]
+    if best and found.domain != CUSTOM:
+        numbers, clusters = cluster_terms(
+            best, catalogue.go, found.domain, settings["clustering"], settings["cluster_cut"]
+        )
+        terms["cluster"] = pd.Series(numbers, dtype="Int64")  # these are the first rows
+        tables.add("clusters", clusters, **place)
+        tables.add("subgraph", subgraph(best, catalogue.go), **place)
+    tables.add("terms", terms, **place)

@@ -1,0 +1,113 @@
+"""What every KDVS job starts from: the labelled samples, and each term's probes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Floats, Ints
+from exprbench.data.dataset import Dataset
+from exprbench.evaluation.design import encode, read_samples
+from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
+from exprbench.ontology.gene_sets import probe_sets
+from exprbench.ontology.gmt import read_gmt
+from exprbench.ontology.go import NAMESPACES, GeneOntology
+from exprbench.stats.folds import class_counts_by_group
+
+# The config's `kdvs` block, or the part of it that a job needs, with `protocol` and `seed`.
+Settings = Mapping[str, Any]
+GeneSets = Mapping[str, Collection[str]]
+
+CUSTOM = "custom"  # the domain of the user's own gene sets
+NO_TERMS = "no annotated gene, or no gene set within the size limits"
+
+
+class Catalogue:
+    """The gene sets of an experiment: those in the file `gmt` if there is one, else GO."""
+
+    def __init__(self, files: Mapping[str, str | Path]) -> None:
+        self.go = GeneOntology(files["ontology"], files["annotations"])
+        self._custom = read_gmt(files["gmt"]) if "gmt" in files else None
+
+    def domains(self, wanted: Collection[str] = NAMESPACES) -> list[str]:
+        return [CUSTOM] if self._custom else list(wanted)
+
+    def gene_sets(self, domain: str, propagate: bool) -> GeneSets:
+        return self._custom.sets if self._custom else self.go.gene_sets(domain, propagate)
+
+    def name(self, term: str) -> str:
+        return set_name(term, self._custom.descriptions[term]) if self._custom else self.go.name(term)
+
+
+def set_name(term: str, description: str) -> str:
+    """Return a GMT set's description, unless that is a placeholder or a link, as in MSigDB."""
+    return term if description.lower() in ("", "na", "n/a") or "://" in description else description
+
+
+@dataclass(frozen=True, eq=False)
+class Target:
+    """One target dataset, cut into terms."""
+
+    rows: Floats  # probes by labelled samples
+    features: pd.DataFrame  # symbol, entrez and genbank of each row
+    classes: list[str]
+    labels: Ints  # positions in `classes`
+    groups: Ints
+    terms: pd.DataFrame  # domain, term, name, and `set`: its position in `sets`
+    sets: ColumnSets  # terms with the same probes share one
+
+    @classmethod
+    def of(cls, dataset: Dataset, samples: pd.DataFrame, catalogue: Catalogue, settings: Settings) -> Self:
+        features = dataset.features.loc[dataset.probes.columns].sort_index()
+        members, domain_of = {}, {}
+        for domain in catalogue.domains(settings["domains"]):
+            found = probe_sets(catalogue.gene_sets(domain, settings["propagate"]), features)
+            members |= found
+            domain_of |= dict.fromkeys(found, domain)
+        sets, sharing = distinct_sets(
+            members, features.index.tolist(), settings["min_size"], settings["max_size"]
+        )
+        terms = pd.DataFrame(
+            [
+                (domain_of[term], term, catalogue.name(term), k)
+                for k, same in enumerate(sharing)
+                for term in same
+            ],
+            columns=["domain", "term", "name", "set"],
+        )
+        rows = np.ascontiguousarray(dataset.probes.loc[samples.index, features.index].to_numpy().T)
+        return cls(rows, features, dataset.classes, *encode(samples, dataset.classes), terms, sets)
+
+    @cached_property
+    def gene_of(self) -> Ints:
+        """Each row's gene as a number, in order of symbol; -1 where it has none."""
+        return pd.factorize(self.features["symbol"], sort=True)[0]
+
+    @property
+    def positives(self) -> list[str]:
+        """The classes that are each set against the rest."""
+        return self.classes[1:] if len(self.classes) == 2 else self.classes
+
+    def signs(self, positive: str) -> Floats:
+        return np.where(self.labels == self.classes.index(positive), 1.0, -1.0)
+
+    def status(self, positive: str) -> str:
+        """Return "ok", or why this class cannot be set against the rest."""
+        if not len(self.sets):
+            return NO_TERMS
+        counts = class_counts_by_group(self.signs(positive).astype(int), self.groups)[1]
+        if counts.shape[1] < 2 or (counts > 0).sum(axis=0).min() < 2:
+            return "each class needs at least two independent samples"
+        return "ok"
+
+
+def load_target(files: Mapping[str, Any], settings: Settings) -> tuple[Target, Catalogue]:
+    """Open the files `dataset`, `samples`, `ontology`, `annotations` and, if given, `gmt`."""
+    catalogue = Catalogue(files)
+    return Target.of(
+        Dataset(files["dataset"]), read_samples(files["samples"]), catalogue, settings
+    ), catalogue
