@@ -36,7 +36,7 @@ def read_gaf(path: Path) -> dict[str, list[str]]:
         )
     except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
         raise InputError(
-            f"{path} is not a whole GAF file, with 17 tab-separated columns on each line ({str(error)[:120]})."
+            f"{path} is not a whole GAF file of 17 tab-separated columns ({str(error)[:120]})."
         ) from None
     rows = table.rename_columns(list(_COLUMNS)).to_pandas()
     rows = rows[~rows["qualifier"].str.contains("NOT") & (rows["evidence"] != "ND") & (rows["symbol"] != "")]

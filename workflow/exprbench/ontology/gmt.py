@@ -23,7 +23,7 @@ def read_gmt(path: str | Path) -> GeneSets:
             continue
         if len(cells) < 2 or not cells[0]:
             raise InputError(
-                f"{path}, line {number}: expected a set's name, a description and its genes, separated by tabs."
+                f"{path}, line {number}: expected a name, a description and genes, separated by tabs."
             )
         name, genes = cells[0], set(cells[2:]) - {""}
         if members.setdefault(name, genes) != genes:

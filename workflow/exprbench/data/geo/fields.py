@@ -130,9 +130,9 @@ def sample_table(samples: dict[str, Attributes], separator: str | None = None) -
 
 
 def looks_packed(samples: dict[str, Attributes]) -> bool:
-    """Whether the first sample has a cell with three or more pairs in it."""
-    first = next(iter(samples.values()))
-    cells = [*first.get("characteristics_ch1", []), *first.get("description", [])]
+    """Whether some cell has three or more pairs in it."""
+    fields = ("characteristics_ch1", "description")
+    cells = {cell for own in samples.values() for field in fields for cell in own.get(field, [])}
     return any(sum(bool(key) for key, _ in _pairs(cell, ";")) > 2 for cell in cells)
 
 

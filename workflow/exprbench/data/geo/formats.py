@@ -1,6 +1,7 @@
 """One reader for each of the three formats that hold samples and values."""
 
 import re
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ def read_matrix(path: Path, platform: str) -> Contents:
     with unpacked(path) as file:
         samples = read_matrix_header(file, path).samples
         names = read_column_names(file)
-        if sorted(names[1:]) != sorted(samples):
+        if sorted(filter(None, names[1:])) != sorted(samples):
             raise InputError(f"{path}: the table's columns are not the samples of !Sample_geo_accession.")
         samples = {
             name: own for name, own in samples.items() if platform in own.get("platform_id", [platform])
@@ -111,7 +112,7 @@ def read_series_table(path: Path, name: str) -> pd.DataFrame:
     rows = [
         [cell.strip() or None for cell in row] for row in text_rows(found[0]) if not row[0].startswith("#")
     ]
-    table = pd.DataFrame(rows, dtype="str")
+    table = pd.DataFrame(zip_longest(*rows), dtype="str").T
     if len(table) < 2:
         raise InputError(f"{path}: the series table '{name}' is empty.")
     table = table.loc[:, table.iloc[0].notna() & ~table.iloc[0].duplicated()]

@@ -44,7 +44,7 @@ class GeoStudy:
         advice = (
             f"Add the supplementary file that has one column per sample to the dataset:{offers}"
             if tables
-            else "Make a table of genes by samples from its supplementary files, and give that as `expression`."
+            else "Build a table of genes by samples from its supplementary files and give it as `expression`."
         )
         raise InputError(
             f"{self.accession} has an empty matrix, as is usual for RNA-seq: it describes "

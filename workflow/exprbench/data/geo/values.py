@@ -16,13 +16,16 @@ _MISSING += ["#N/A", "#NUM!", "#DIV/0!", "#VALUE!"]
 
 
 def read_column_names(file: BufferedIOBase) -> list[str]:
-    return [name.strip().strip('"') for name in decode(file.readline()).rstrip().split("\t")]
+    """Return the names on the next line, and leave the file before it."""
+    start, line = file.tell(), file.readline()
+    file.seek(start)
+    return [name.strip().strip('"') for name in decode(line).split("\t")]
 
 
 def read_numbers(
     file: BufferedIOBase, names: Sequence[str], wanted: Sequence[str], where: str, *, quoted: bool = False
 ) -> pd.DataFrame:
-    """Read the rest of a table whose columns are `names`. Return those `wanted`, indexed by ID_REF."""
+    """Read a table whose columns are `names`. Return those `wanted`, indexed by ID_REF."""
     position = {name.upper(): number for number, name in reversed(list(enumerate(names)))}
     if absent := [name for name in ("ID_REF", *wanted) if name.upper() not in position]:
         raise InputError(f"{where} has no column {', '.join(absent[:5])}.")
@@ -31,9 +34,10 @@ def read_numbers(
         table = pd.read_csv(
             file,
             sep="\t",
+            header=0,
             names=range(len(names)),
-            usecols=[ids, *columns],
-            index_col=False,
+            # Only when it reads every column does pandas refuse a row with too many cells.
+            usecols=[ids, *columns] if len(names) > len(wanted) + 1 else None,
             dtype={ids: object},
             keep_default_na=False,
             na_values=dict.fromkeys(columns, _MISSING),
@@ -42,12 +46,14 @@ def read_numbers(
         )
     except pd.errors.ParserError as error:
         raise InputError(f"{where} is not a whole table ({error}).") from None
+    if not isinstance(table.index, pd.RangeIndex):
+        raise InputError(f"{where} has more cells in its first row than in its header.")
     for column in table[columns].select_dtypes(exclude="number"):
         numbers = pd.to_numeric(table[column], errors="coerce")
         for row in table.index[numbers.isna() & table[column].notna()][:1]:
             raise InputError(
-                f"{where} has the text '{table[column][row]}' in row {table[ids][row]}, column {names[column]}. "
-                "Give a corrected table as the dataset's `expression`."
+                f"{where} has the text '{table[column][row]}' in row {table[ids][row]}, "
+                f"column {names[column]}. Give a corrected table as the dataset's `expression`."
             )
         table[column] = numbers
     values = table[columns].to_numpy(dtype=np.float64, copy=True)
