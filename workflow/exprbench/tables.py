@@ -1,8 +1,10 @@
-"""Write result tables that are safe to open in a spreadsheet, and read them back unchanged."""
+"""Write result tables that are safe to open in a spreadsheet, and read them back unchanged; JSON too."""
 
+import json
 import re
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -44,3 +46,11 @@ def read_table(path: str | Path, text: Collection[str] = ()) -> pd.DataFrame:
     for column in table.columns.intersection(list(text)):
         table[column] = table[column].fillna("").map(_unguard).astype("str")
     return table.rename(columns=_unguard)
+
+
+def read_json(path: str | Path) -> Any:
+    return json.loads(Path(path).read_text(encoding="utf-8"))
+
+
+def write_json(data: Any, path: str | Path) -> None:
+    Path(path).write_text(json.dumps(data), encoding="utf-8")

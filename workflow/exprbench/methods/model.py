@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,13 @@ class Rule:
     label: int
     certainty: float = math.nan
     origins: tuple[Origin, ...] = ()
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Rule":
+        """Undo `dataclasses.asdict` and a trip through JSON."""
+        conditions = (Condition(**{**item, "knots": tuple(item["knots"])}) for item in data["conditions"])
+        origins = (Origin(**origin) for origin in data["origins"])
+        return cls(tuple(conditions), data["label"], data["certainty"], tuple(origins))
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,45 @@
+# The bundled example: three breast-cancer cohorts, each asked two questions.
+# README.md in this folder explains every key.
+name: example
+
+datasets:
+  # Oestrogen-receptor status: a strong signal.
+  gse1992_er:
+    expression: bundled:example/gse1992.expr.tsv.gz
+    samples: bundled:example/gse1992.samples.tsv
+    label: {field: er, positive: positive, negative: negative}
+    family: receptor
+  gse4335_er:
+    expression: bundled:example/gse4335.expr.tsv.gz
+    samples: bundled:example/gse4335.samples.tsv
+    label: {field: er, positive: positive, negative: negative}
+    batch: batch
+    family: receptor
+  gse3143_er:
+    expression: bundled:example/gse3143.expr.tsv.gz
+    samples: bundled:example/gse3143.samples.tsv
+    label: {field: er, positive: positive, negative: negative}
+    family: receptor
+
+  # Five-year outcome: a weak signal. Samples with shorter follow-up are unlabelled, which LDS uses.
+  # The event is relapse in gse1992 and death in the others; in gse4335 it looks confounded with batch.
+  gse1992_outcome:
+    expression: bundled:example/gse1992.expr.tsv.gz
+    samples: bundled:example/gse1992.samples.tsv
+    label: {event: event, time: months, unit: months, horizon: 5 years}
+    family: outcome
+  gse4335_outcome:
+    expression: bundled:example/gse4335.expr.tsv.gz
+    samples: bundled:example/gse4335.samples.tsv
+    label: {event: event, time: months, unit: months, horizon: 5 years}
+    batch: batch
+    family: outcome
+  gse3143_outcome:
+    expression: bundled:example/gse3143.expr.tsv.gz
+    samples: bundled:example/gse3143.samples.tsv
+    label: {event: event, time: months, unit: months, horizon: 5 years}
+    family: outcome
+
+methods: [rl, trl, trlfm, midclass, fuzzy, lds, kdvs, svm, lda, rf, c45, nb, plr, transfer, transfer_small]
+
+cv: {scheme: kfold, folds: 10, repeats: 1, seed: 1}

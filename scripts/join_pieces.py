@@ -1,0 +1,8 @@
+from exprbench.analyses.collect import join_pieces
+from exprbench.jobs import logged
+from exprbench.tables import write_table
+
+with logged(snakemake.log[0]):
+    tables = join_pieces(snakemake.input.pieces)
+    for name, path in snakemake.output.items():
+        write_table(tables[name], path)

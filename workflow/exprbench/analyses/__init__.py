@@ -1,0 +1,1 @@
+"""Optional checks of a benchmark: shuffled labels, learning curves and other cohorts."""

@@ -1,0 +1,71 @@
+"""What each method scores when the labels mean nothing."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from exprbench.errors import CannotFit
+from exprbench.evaluation.crossvalidate import cross_validate
+from exprbench.evaluation.metrics import mean_auc
+from exprbench.evaluation.result import OK
+from exprbench.evaluation.splits import make_splits
+from exprbench.evaluation.task import Task
+from exprbench.methods.variant import Variant
+from exprbench.stats.folds import shuffle_labels
+
+BEST = "(best method)"
+_COLUMNS = "dataset method auc null_mean null_low null_high shuffles p_permutation p_against_best status"
+
+
+def null_aucs(variant: Variant, task: Task, cv: Mapping[str, Any], shuffles: int) -> pd.DataFrame:
+    """Redo everything that sees a label, folds included. All methods get the same shuffles."""
+    rows = []
+    for shuffle in range(1, shuffles + 1):
+        y = shuffle_labels(task.y, task.groups, np.random.default_rng([cv["seed"], 0, 0, shuffle]))
+        try:
+            predictions = cross_validate(
+                variant, replace(task, y=y), make_splits(y, task.groups, cv), cv["seed"]
+            )
+            rows.append((shuffle, mean_auc(predictions, variant.protocol), OK))
+        except CannotFit as reason:
+            rows.append((shuffle, np.nan, str(reason)))
+    return pd.DataFrame(rows, columns=["shuffle", "auc", "status"])
+
+
+def _permutation_p(observed: float, null: pd.Series) -> float:
+    return float((1 + (null >= observed - 1e-12).sum()) / (1 + len(null)))
+
+
+def _against(observed: float, null: pd.Series, best: pd.Series) -> dict[str, Any]:
+    return {
+        "auc": observed,
+        "null_mean": null.mean(),
+        "null_low": null.quantile(0.025),
+        "null_high": null.quantile(0.975),
+        "shuffles": len(null),
+        "p_permutation": _permutation_p(observed, null),
+        "p_against_best": _permutation_p(observed, best),
+        "status": OK,
+    }
+
+
+def permutation_table(nulls: pd.DataFrame, aucs: pd.DataFrame) -> pd.DataFrame:
+    """Set each observed AUC against its own null, and against that of the best method in each shuffle."""
+    rows = []
+    for dataset, observed in aucs.groupby("dataset", sort=False):
+        fitted = observed[observed["status"] == OK]
+        own = nulls[(nulls["dataset"] == dataset) & nulls["method"].isin(fitted["method"])].dropna(
+            subset="auc"
+        )
+        best = own.groupby("shuffle")["auc"].max()
+        for method, area, status in observed[["method", "auc", "status"]].itertuples(index=False):
+            null = own.loc[own["method"] == method, "auc"]
+            reason = "no shuffle could be fitted" if status == OK else status
+            figures = _against(area, null, best) if len(null) else {"status": reason}
+            rows.append({"dataset": dataset, "method": method} | figures)
+        if len(best):
+            rows.append({"dataset": dataset, "method": BEST} | _against(fitted["auc"].max(), best, best))
+    return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"shuffles": "Int64"})

@@ -1,0 +1,69 @@
+"""Build a method's task from the files that the rules hand to its job."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from exprbench.data.dataset import Dataset
+from exprbench.evaluation.design import encode, read_samples
+from exprbench.evaluation.sources import read_shared, sources_for
+from exprbench.evaluation.task import Task, positive_classes
+from exprbench.methods.model import Rule
+from exprbench.methods.variant import Variant
+from exprbench.ontology.gene_sets import probe_sets
+from exprbench.ontology.gmt import read_gmt
+from exprbench.ontology.go import GeneOntology
+from exprbench.tables import read_json
+
+Files = Mapping[str, Any]
+
+
+def _gene_sets(variant: Variant, features: pd.DataFrame, files: Files) -> dict[str, list[str]]:
+    if "gmt" in files:
+        return probe_sets(read_gmt(files["gmt"]).sets, features)
+    params = variant.entry.load()(**variant.params).get_params()
+    go = GeneOntology(Path(files["ontology"]), Path(files["annotations"]))
+    return probe_sets(go.gene_sets(params.get("domain", "BP"), params.get("propagate", False)), features)
+
+
+def _side_inputs(variant: Variant, dataset: Dataset, features: pd.DataFrame, files: Files) -> dict[int, Any]:
+    common: dict[str, Any] = {}
+    if "gene_sets" in variant.inputs:
+        common["gene_sets"] = _gene_sets(variant, features, files)
+    if "modules" in variant.inputs and "gmt" in files:
+        common["modules"] = read_gmt(files["gmt"]).sets
+    inputs = {positive: dict(common) for positive in positive_classes(dataset.classes)}
+    others = [Dataset(folder) for folder in files.get("sources", [])]
+    for positive, found in inputs.items():
+        if others:
+            found["sources"] = sources_for(dataset, positive, others, read_shared(files["shared"]))
+        if "source_rules" in files:
+            stored = read_json(files["source_rules"])[dataset.name][str(positive)]
+            found["source_rules"] = {
+                name: tuple(map(Rule.from_dict, rules)) for name, rules in stored.items()
+            }
+        if "modules" in files:
+            modules = read_json(files["modules"])[str(positive)]
+            found["modules"] = {module["name"]: frozenset(module["genes"]) for module in modules}
+    return inputs
+
+
+def load_task(variant: Variant, files: Files, genes: pd.DataFrame | None = None) -> Task:
+    """Read `dataset`, `samples` and whichever side inputs are among the files. `genes` replaces the values."""
+    dataset, samples = Dataset(files["dataset"]), read_samples(files["samples"])
+    if genes is None and variant.entry.level == "probes":
+        values, features = dataset.probes, dataset.features
+    else:
+        values = dataset.genes if genes is None else genes
+        features = values.columns.to_frame(name="symbol")
+    values = values.set_axis(values.columns.astype(object), axis=1)  # or each fit would convert the names
+    y, groups = encode(samples, dataset.classes)
+    unlabelled = values.drop(samples.index).sort_index() if "unlabelled" in variant.inputs else None
+    side_inputs = _side_inputs(variant, dataset, features, files)
+    rows = values.to_numpy()[
+        values.index.get_indexer(samples.index)
+    ]  # row by row in memory, as folds read it
+    X = pd.DataFrame(rows, index=samples.index, columns=values.columns, copy=False)
+    return Task(dataset.classes, X, y, groups, unlabelled, side_inputs)

@@ -1,0 +1,112 @@
+import sys
+from pathlib import Path
+
+from snakemake_interface_executor_plugins.settings import ExecMode
+
+from exprbench.config.fingerprint import fingerprint
+from exprbench.config.load import load_experiment
+from exprbench.errors import InputError
+from exprbench.paths import ROOT
+
+# Jobs on a cluster parse this file again; the run that submitted them has checked the config.
+IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
+
+# A user's config stands alone. Snakemake would merge it into the example.
+if "datasets" not in config and not workflow.config_settings.configfiles:
+
+    configfile: "config/config.yaml" if Path("config/config.yaml").exists() else ROOT / "config/config.yaml"
+
+
+try:
+    experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS)
+except InputError as error:
+    sys.exit(f"exprbench: {error}")
+
+OUT = f"results/{experiment.name}"
+SCRIPTS = ROOT / "scripts"
+CONDA = str(ROOT / "envs/environment.yaml")
+GO_FILES = experiment.go_paths
+CV = experiment.config["cv"]
+
+
+wildcard_constraints:
+    dataset="[^/]+",
+    cohort="[^/]+",
+    family="[^/]+",
+    method="[^/]+",
+    settings="[^/]+",
+
+
+def normalised(datasets):
+    return expand(rules.normalise.output.dataset, dataset=datasets)
+
+
+def family_datasets(wildcards):
+    return normalised(experiment.families[wildcards.family])
+
+
+def source_rules_file(dataset, settings):
+    return rules.fit_source_rules.output.rules.format(family=experiment.family(dataset), settings=settings)
+
+
+def gene_set_files():
+    return {"gmt": GO_FILES["gmt"]} if "gmt" in GO_FILES else GO_FILES
+
+
+def task_files(wildcards):
+    """The files that a method's registry entry asks for."""
+    dataset, method = wildcards.dataset, wildcards.method
+    needs, sources = experiment.methods[method].inputs, experiment.sources(dataset)
+    files = {"dataset": normalised([dataset])[0], "samples": rules.write_folds.output.samples.format(dataset=dataset)}
+    if "gene_sets" in needs:
+        files |= gene_set_files()
+    if "sources" in needs and sources:
+        files["sources"] = normalised(sources)
+        files["shared"] = rules.match_family_samples.output.shared.format(family=experiment.family(dataset))
+    if "source_rules" in needs and sources:
+        files["source_rules"] = source_rules_file(dataset, experiment.settings_id(method, "source_rules"))
+    if "modules" in needs and "gmt" in GO_FILES:
+        files |= gene_set_files()
+    elif "modules" in needs and sources:
+        settings = experiment.settings_id(method, "modules")
+        files["modules"] = rules.build_modules.output.modules.format(dataset=dataset, settings=settings)
+    return files
+
+
+def other_cohort_files(wildcards):
+    """As `task_files`, but with the sources as they are: the job must first take the cohort out of them."""
+    files = task_files(wildcards)
+    files = {name: files[name] for name in files if name not in ("sources", "shared", "source_rules", "modules")}
+    needs = experiment.methods[wildcards.method].inputs
+    if {"sources", "source_rules"} & set(needs):
+        files["others"] = normalised(experiment.sources(wildcards.dataset))
+    return files | (gene_set_files() if "modules" in needs else {})
+
+
+def for_runs(pattern, runs):
+    return [pattern.format(dataset=dataset, method=method) for dataset, method in runs]
+
+
+def variant_of(wildcards):
+    return experiment.methods[wildcards.method].to_dict()
+
+
+def code_of(*modules):
+    """The fingerprint of these modules, and of the job's own method."""
+    return lambda wildcards: fingerprint(*modules, experiment.methods[wildcards.method].entry.module)
+
+
+def megabytes(paths):
+    """The size of files and folders. Snakemake's own `input.size_mb` does not look inside a folder."""
+    files = [file for path in map(Path, paths) for file in (path.iterdir() if path.is_dir() else [path])]
+    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+
+
+def memory(per_input_mb, base=600):
+    """Megabytes that follow the size of the job's input, and double on each retry."""
+    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 2 ** (attempt - 1))
+
+
+def minutes(per_input_mb, base=10):
+    """A time limit that follows the size of the job's input, and triples on each retry."""
+    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 3 ** (attempt - 1))
