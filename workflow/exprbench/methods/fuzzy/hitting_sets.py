@@ -29,7 +29,7 @@ def sample_rules(levels: Ints, y: Ints) -> Ints:
             alike += at_lowest * (own == 0)
             genes = alike.argmin(axis=1)
             rules[growing, genes] = levels[growing, genes]
-            remaining *= rivals[:, genes].T == levels[growing, genes, None]
+            remaining *= levels[growing, genes, None] == rivals[:, genes].T
             n_left = remaining.sum(axis=1)
             has_twin = n_left == n_remaining  # no gene discerns this rival, so the rule takes them all
             rules[growing[has_twin]] = own[has_twin]

@@ -19,10 +19,35 @@ from exprbench.stats.selection import top_genes
 
 _USUAL_SUPPORT = 0.05
 _AUTO_BUDGET = 5000
+_AUTO_REACH = 0.9
 
 
 class MIDClassifier(Classifier):
-    """Rules on expression intervals (Giugno et al. 2013, PLoS ONE 8:e69873)."""
+    """Rules on expression intervals (Giugno et al. 2013, PLoS ONE 8:e69873).
+
+    Each maximal frequent itemset of a class is a rule. A class's score is the mean, over its rules, of
+    the share of a rule's items that the sample has, times f(length). The decision score is class 1's
+    less class 0's.
+
+    Parameters
+    ----------
+    n_genes : genes kept by the moderated t-test; None keeps all.
+    discretiser : "id3" (entropy cuts until pure), "ewib" (equal widths) or "none" (each distinct value).
+    n_bins : bins of "ewib".
+    min_interval_size : narrower intervals give no item. In the units of `X`, which should be log2.
+    min_support : share of a class that must hold an itemset, rounded down to at least one sample.
+        "auto" is 0.05, but one sample if that gives a class over 5,000 itemsets, or leaves over a
+        tenth of a class without any item of its rules of two or more items. Large cohorts do both.
+    min_confidence : least share of a rule's class among the training samples that hold it.
+    score_variant : 1 for f(length) = ln(length), or 2 for f(length) = 1.
+    prune : delete genes, weakest first, unless accuracy in inner folds falls. Two always stay.
+    inner_folds : folds that judge pruning. Without two groups per class, nothing is pruned.
+    max_itemsets : with more in a class, or a search too long for that many, `CannotFit` is raised.
+    random_state : seed of the inner folds.
+
+    Departures: genes are chosen, and pruning is judged, on training samples only. The paper gives no
+    gene count or pruning criterion, so these are ours, as are "auto" and the second score variant.
+    """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         "n_genes": [Interval(Integral, 1, None, closed="left"), None],
@@ -76,7 +101,7 @@ class MIDClassifier(Classifier):
         samples = intervals.encode(X)
         if self.min_support == "auto" and support > 0:
             rules = mine_rules(samples, y, support, self.min_confidence, min(_AUTO_BUDGET, self.max_itemsets))
-            if rules is not None and set(rules.labels[rules.lengths > 1]) == {0, 1}:
+            if rules is not None and rules.reach(samples, y) >= _AUTO_REACH:
                 return intervals, rules, support
             support = 0.0
         rules = mine_rules(samples, y, support, self.min_confidence, self.max_itemsets)

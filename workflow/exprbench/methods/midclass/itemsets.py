@@ -29,8 +29,7 @@ def maximal_itemsets(samples: Ints, min_count: int, budget: int) -> Ints | None:
         found = _search(holders[frequent], len(samples), min_count, max_depth, max_steps, covers)
     if found > budget:
         return None
-    itemsets = _shared_items(samples, holders, covers[:found])
-    return itemsets[(itemsets >= 0).any(axis=1)]
+    return _shared_items(samples, holders, covers[:found])
 
 
 def count_holders(itemsets: Ints, samples: Ints) -> Ints:
@@ -44,9 +43,11 @@ def _holders(samples: Ints, last_item: int = 0) -> Ints:
     return holders
 
 
-@intrinsic
-def _popcount(typing_context: Any, word: Any) -> Any:
+def _count_bits(typing_context: Any, word: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+_popcount: Any = intrinsic(_count_bits)  # one processor instruction
 
 
 @njit(cache=True)
@@ -105,15 +106,22 @@ def _count_holders(itemsets: Ints, holders: Ints) -> Ints:
 
 @njit(cache=True)
 def _shared_items(samples: Ints, holders: Ints, covers: Ints) -> Ints:
+    """Return the items that all samples of each cover hold, unless there are none."""
     itemsets = np.empty((len(covers), samples.shape[1]), dtype=np.int32)
     first = np.zeros(1, dtype=np.int64)
+    kept = 0
     for row in range(len(covers)):
         _members(covers, row, first)
-        size = _overlap(covers, row, covers, row)
+        largest = -1
         for gene in range(samples.shape[1]):
-            item = samples[first[0], gene]
-            itemsets[row, gene] = item if item >= 0 and _overlap(covers, row, holders, item) == size else -1
-    return itemsets
+            item, lacking = samples[first[0], gene], 0
+            for word in range(covers.shape[1]):
+                lacking |= covers[row, word] & ~holders[max(item, 0), word]
+            item |= -(lacking != 0)  # -1 without a branch, which would be unpredictable
+            itemsets[kept, gene] = item
+            largest = max(largest, item)
+        kept += largest >= 0
+    return itemsets[:kept]
 
 
 @njit(cache=True)
@@ -121,7 +129,7 @@ def _intersect_samples(samples: Ints, holders: Ints, min_count: int, covers: Int
     """For a count of 1 or 2, try the items of each sample, or those shared by each pair."""
     n_samples, n_genes = samples.shape
     members = np.empty(n_samples, dtype=np.int64)
-    found = np.int64(0)
+    found = 0
     for first in range(n_samples):
         for last in range(first + min_count - 1, n_samples if min_count == 2 else first + 1):
             _fill(covers, found, n_samples)
@@ -163,7 +171,7 @@ def _search(
     for item in range(n_items):
         items[item] = item
     starts[1] = n_items
-    found, steps, depth, chosen = np.int64(0), 0, np.int64(1), -1
+    found, steps, depth, chosen = 0, 0, 1, -1
     _fill(path, depth, n_samples)
     if n_samples < min_count:
         return found

@@ -35,7 +35,7 @@ class HeldOutFold:
 
     def n_correct(self) -> int:
         scores = _class_scores(self.rules.labels, self.lengths, self.matches, self.fingerprints, self.values)
-        return np.count_nonzero((margins(scores, self.majority) > 0) == self.y)
+        return int(np.count_nonzero((margins(scores, self.majority) > 0) == self.y))
 
 
 def genes_to_keep(folds: list[HeldOutFold], n_genes: int) -> Bools:
@@ -57,8 +57,8 @@ def genes_to_keep(folds: list[HeldOutFold], n_genes: int) -> Bools:
 
 
 @njit(cache=True)
-def _scramble(item: int) -> int:
-    """Return 64 random-looking bits (SplitMix64's mixer), so that unequal itemsets get unequal fingerprints."""
+def _scramble(item: int) -> np.int64:
+    """Return 64 random-looking bits, by SplitMix64's mixer."""
     bits = np.uint64(item + 1) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

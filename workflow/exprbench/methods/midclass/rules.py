@@ -28,6 +28,14 @@ class Rules(NamedTuple):
         in_0, in_1 = (count_holders(self.itemsets, samples[y == label]) for label in (0, 1))
         return np.where(self.labels == 1, in_1, in_0) / (in_0 + in_1)
 
+    def reach(self, samples: Ints, y: Ints) -> float:
+        """Return the least share of a class that has an item from one of its rules of several items."""
+        shares = []
+        for label in (0, 1):
+            itemsets = self.itemsets[(self.labels == label) & (self.lengths > 1)]
+            shares.append(np.isin(samples[y == label], itemsets[itemsets >= 0]).any(axis=1).mean())
+        return min(shares)
+
     def restricted_to(self, genes: Bools) -> "Rules":
         """Delete all other genes, and the rules that are then empty or repeated."""
         rules = Rules(np.where(genes, self.itemsets, np.int32(-1)), self.labels)
