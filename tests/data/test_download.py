@@ -93,7 +93,7 @@ def test_a_wrong_sum_is_refused_before_and_after_caching(server):
         download(ref, server.url)
     assert not cached()
     download(URL, server.url)
-    with pytest.raises(InputError, match="Delete the file"):
+    with pytest.raises(InputError, match="to download it again"):
         download(ref, server.url)
     assert cached()
 

@@ -5,6 +5,7 @@ from exprbench.data.pending import Downloads
 try:
     remote = Downloads(experiment.file_refs())
     if IS_MAIN_PROCESS:
+        remote.drop_dangling_links()
         remote.verify_present()
 except InputError as error:
     sys.exit(f"exprbench: {error}")
@@ -16,9 +17,9 @@ if "connections" not in workflow.global_resources.keys():
 
 rule download:
     output:
-        file=DOWNLOADS + "/{file}",
+        file=f"{DOWNLOADS}/{{file}}",
     log:
-        OUT + "/logs/download/{file}.log",
+        f"{OUT}/logs/download/{{file}}.log",
     wildcard_constraints:
         file=remote.missing_files,
     localrule: True
@@ -39,7 +40,7 @@ rule download_geo_series:
     output:
         link=SERIES_LINK,
     log:
-        OUT + "/logs/download/{study}.series.log",
+        f"{OUT}/logs/download/{{study}}.series.log",
     wildcard_constraints:
         study=remote.missing_series,
     localrule: True
@@ -62,7 +63,7 @@ rule download_geo_annotation:
     output:
         link=ANNOTATION_LINK,
     log:
-        OUT + "/logs/download/{study}.annotation.log",
+        f"{OUT}/logs/download/{{study}}.annotation.log",
     wildcard_constraints:
         study=remote.missing_annotations,
     localrule: True

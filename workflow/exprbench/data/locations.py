@@ -76,7 +76,8 @@ def verify(ref: FileRef) -> str:
         raise InputError(f"There is no file {path}.")
     found, expected = sha256(path), configured_sha256(ref)
     if expected and found != expected:
-        remedy = "Delete the file to download it again" if address(ref) else "Restore the file"
+        fetched = path.startswith(DOWNLOADS)
+        remedy = f"Delete {Path(path).resolve()} to download it again" if fetched else "Restore the file"
         raise InputError(
             f"{path} has sha256 {found}, but the config expects {expected}. {remedy}, or correct `sha256`."
         )

@@ -28,6 +28,12 @@ class Downloads:
         self._all = sorted(refs, key=lambda ref: bool(configured_sha256(ref)))
         self.refs = {local_path(ref): ref for ref in self._all if local_path(ref).startswith(f"{DOWNLOADS}/")}
 
+    def drop_dangling_links(self) -> None:
+        """Users delete a file to fetch it again, and Snakemake stops at the link that led to it."""
+        for path in map(Path, self.refs):
+            if path.is_symlink() and not path.exists() and path.parent == Path(LINKS):
+                path.unlink(missing_ok=True)
+
     def verify_present(self) -> None:
         for ref in self._all:
             if configured_sha256(ref) and not _is_missing(local_path(ref)):

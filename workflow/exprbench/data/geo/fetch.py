@@ -52,7 +52,7 @@ def fetch_series(study: str, link: Path, mirror: str | None = None) -> None:
 def fetch_annotation(study: str, series: Path, link: Path, mirror: str | None = None) -> None:
     """Fetch the annotation of the platform in the study's `series` file, or leave an empty file."""
     geo, _, platform = study.partition("-")
-    header = read_header(series)
+    header = read_header(series.resolve())
     platform = choose_platform(header, geo, platform)
     if header.is_sequencing or not _link_first(annotation_candidates(geo, platform), link, mirror):
         logger.info("There is no annotation for %s.", platform)

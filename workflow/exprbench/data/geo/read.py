@@ -54,27 +54,29 @@ class GeoStudy:
 
 def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStudy:
     """Read the dataset that `spec` configures from the local files of `geo_files(spec)`."""
-    geo, path = spec["geo"], Path(paths["series"])
+    # Messages must name the files behind the links, since those are the ones to delete.
+    files = {role: Path(path).resolve() for role, path in paths.items()}
+    geo, path = spec["geo"], files["series"]
     header = read_header(path)
     if geo not in (held := header.series.get("geo_accession", [geo])):
         raise InputError(f"{path} holds {held[0]}, not {geo}. Delete it and fetch it again.")
     platform = choose_platform(header, geo, spec.get("platform"))
     attributes, values, annotation = _READERS[header.format](path, platform)
-    notes = [f"Read {geo} on {platform} from {path.resolve().name}."]
+    notes = [f"Read {geo} on {platform} from {path.name}."]
 
     separator = ";" if spec.get("unpack") is True else spec.get("unpack") or None
     samples = sample_table(attributes, separator)
     if not separator and looks_packed(attributes):
         notes.append("Some cells pack several fields. To split them, add `unpack: true` to the dataset.")
     if name := spec.get("series_table"):
-        family = Path(paths.get("family", path))
+        family = files.get("family", path)
         samples = join_table(samples, read_series_table(family, name), f"The series table '{name}' of {geo}")
 
     if "annotation" in paths and not spec.get("annotation"):
-        source = Path(paths["annotation"])
+        source = files["annotation"]
         if source.stat().st_size:  # an empty file records that there was none to fetch
             annotation = read_annotation(source, platform)
-            notes.append(f"Read the annotation of {platform} from {source.resolve().name}.")
+            notes.append(f"Read the annotation of {platform} from {source.name}.")
         if len(values) and (annotation is None or annotation[["symbol", "entrez"]].isna().all(axis=None)):
             notes.append(
                 f"Found no genes for the probes of {platform}. Give a table of them as `annotation`."
@@ -86,7 +88,7 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
     organisms = Counter(
         name for own in attributes.values() for name in own.get("organism_ch1", own.get("organism", []))
     )
-    files = header.series.get("supplementary_file", [])
+    offered = header.series.get("supplementary_file", [])
     return GeoStudy(
         accession=geo,
         platform=platform,
@@ -95,6 +97,6 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
         annotation=annotation,
         organism=max(organisms, key=organisms.__getitem__, default=""),
         two_colour=any(own.get("channel_count") == ["2"] for own in attributes.values()),
-        supplementary=[url.replace("ftp://", "https://", 1) for url in files if "://" in url],
+        supplementary=[url.replace("ftp://", "https://", 1) for url in offered if "://" in url],
         notes=notes,
     )
