@@ -12,7 +12,8 @@ from exprbench.arrays import Bools, Floats, Ints
 _kernel = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
 _SLACK = 1 + 1e-10  # a gradient this close to the penalty does not bring a variable in
-_TOLERANCE = 1e-11
+_NEARLY = 0.9  # of the penalty: such a gradient earns a place in the working set
+_TOLERANCE = 1e-9
 _MAX_ROUNDS = 200
 _MAX_SWEEPS = 100_000
 
@@ -92,32 +93,40 @@ def _set_residual(residual: Floats, rows: Floats, y: Floats, beta: Floats) -> No
 
 @_kernel
 def _descend(rows: Floats, y: Floats, penalty: float, mu: float, beta: Floats) -> None:
-    """Finish by coordinate descent, which is quick once mu is large enough to spread the weights."""
+    """Finish by coordinate descent on a working set, which grows until no variable wants to enter.
+
+    Each sweep has a new order: in a fixed one, correlated genes need many times more sweeps.
+    """
     p, n = rows.shape
-    residual, curvature = np.empty(n), np.empty(p)
+    residual, curvature, working = np.empty(n), np.empty(p), np.empty(p, dtype=np.int64)
     _set_residual(residual, rows, y, beta)
-    for j in range(p):
-        curvature[j] = _row_dot(rows, j, rows[j]) / n
-    everything, goal = True, 1e-2
-    for _ in range(_MAX_SWEEPS):
-        change = largest = 0.0
+    state = 1  # of a small random generator, which leaves NumPy's alone
+    for round_ in range(_MAX_ROUNDS):
+        gradient, size, optimal = np.dot(rows, residual), 0, round_ > 1
         for j in range(p):
-            if everything or beta[j] != 0:
+            if beta[j] != 0 or abs(gradient[j]) > _NEARLY * n * penalty:
+                working[size], curvature[j] = j, _row_dot(rows, j, rows[j]) / n
+                size += 1
+                optimal = optimal and (beta[j] != 0 or abs(gradient[j]) <= n * penalty * _SLACK)
+        if optimal:
+            return
+        tolerance = _TOLERANCE if round_ else 0.02  # the first round only narrows the working set
+        for _ in range(_MAX_SWEEPS):
+            change = largest = 0.0
+            for i in range(size):
+                state = state * 48271 % 2147483647
+                other = i + state % (size - i)
+                j, working[other] = working[other], working[i]
+                working[i] = j
                 pull = _row_dot(rows, j, residual) / n + curvature[j] * beta[j]
                 value = (pull - min(max(pull, -penalty), penalty)) / (curvature[j] + mu)
-                step = value - beta[j]
+                step, beta[j] = value - beta[j], value
+                change, largest = max(change, abs(step)), max(largest, abs(value))
                 if step != 0:
-                    beta[j] = value
                     for k in range(n):
                         residual[k] -= step * rows[j, k]
-                    change, largest = max(change, abs(step)), max(largest, abs(value))
-                else:
-                    largest = max(largest, abs(value))
-        if everything:
-            if change <= _TOLERANCE * largest:
-                return
-            goal = max(1e-3 * change / max(largest, change), _TOLERANCE)
-        everything = change <= goal * largest
+            if change <= tolerance * largest:
+                break
 
 
 @_kernel
