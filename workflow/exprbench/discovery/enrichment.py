@@ -5,7 +5,7 @@ from collections.abc import Set
 
 import numpy as np
 import pandas as pd
-from goatools.go_enrichment import GOEnrichmentStudy
+from goatools.go_enrichment import GOEnrichmentRecord, GOEnrichmentStudy
 from goatools.obo_parser import GOTerm
 from scipy.stats import false_discovery_control
 
@@ -20,6 +20,20 @@ def testable_sets(gene_sets: GeneSets, measured: Set[str]) -> dict[str, set[str]
     return {term: genes for term, genes in cut.items() if len(genes) >= _MIN_HITS}
 
 
+def _fisher_tests(genes: Set[str], gene_sets: GeneSets, background: Set[str]) -> list[GOEnrichmentRecord]:
+    """Give goatools the sets as terms without parents, so that GO and GMT sets take one route."""
+    terms_of, ontology = defaultdict(set), {}
+    for term, members in gene_sets.items():
+        ontology[term] = GOTerm()
+        ontology[term].id = ontology[term].item_id = term
+        for gene in members:
+            terms_of[gene].add(term)
+    study = GOEnrichmentStudy(
+        background, dict(terms_of), ontology, propagate_counts=False, alternative="greater", log=None
+    )
+    return study.get_pval_uncorr(genes, log=None)
+
+
 def enrichment(genes: Set[str], gene_sets: GeneSets, measured: Set[str]) -> pd.DataFrame:
     """Return the sets with at least two hits, with the hypergeometric upper tail `p` and its adjusted `q`.
 
@@ -29,15 +43,6 @@ def enrichment(genes: Set[str], gene_sets: GeneSets, measured: Set[str]) -> pd.D
     background = measured & set().union(*gene_sets.values())
     tested = testable_sets(gene_sets, background)
     hit = {term: members for term, members in tested.items() if len(members & genes) >= _MIN_HITS}
-    terms_of, flat_ontology = defaultdict(set), {}
-    for term, members in hit.items():
-        flat_ontology[term] = GOTerm()
-        flat_ontology[term].id = flat_ontology[term].item_id = term
-        for gene in members:
-            terms_of[gene].add(term)
-    study = GOEnrichmentStudy(
-        background, dict(terms_of), flat_ontology, propagate_counts=False, alternative="greater", log=None
-    )
     rows = [
         (
             record.GO,
@@ -46,7 +51,7 @@ def enrichment(genes: Set[str], gene_sets: GeneSets, measured: Set[str]) -> pd.D
             record.p_uncorrected,
             ", ".join(sorted(record.study_items)),
         )
-        for record in (study.get_pval_uncorr(genes, log=None) if hit else [])
+        for record in (_fisher_tests(genes, hit, background) if hit else [])
     ]
     table = pd.DataFrame(rows, columns=["term", "hits", "size", "p", "genes"]).sort_values(["p", "term"])
     all_p = np.concatenate([table["p"].to_numpy(dtype=float), np.ones(len(tested) - len(table))])
