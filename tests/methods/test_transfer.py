@@ -171,3 +171,9 @@ def test_condense_equals_forward_selection_by_brute_force(seed):
     expected = np.zeros(30)
     expected[chosen] = imitate(chosen)[0]
     np.testing.assert_allclose(condense(Study(z, np.arange(12) % 2), weights, 5), expected, atol=1e-9)
+
+
+def test_trust_fades_as_the_target_grows():
+    model = TransferClassifier(sources=[source(1), source(2)])
+    few, many = (model.fit(*cohort(9, size, size)).describe().settings["trust"] for size in (10, 300))
+    assert 0 < many < few / 3

@@ -14,10 +14,10 @@ from exprbench.stats.folds import stratified_folds
 
 # Strengths of priors, each in samples.
 _AGREEMENT_PRIOR = 10  # that a source predicts the target as well as it predicts itself
-_DIRECTION_PRIOR = 5  # that the sources' classes are the right way round
 _SCEPTICISM = 25  # that a gene has no effect
 
 _CHANCE_Z = 2.0  # a source whose skill is within this many standard errors of 0 is ignored
+_REVERSAL_Z = 1.0  # sources that together disagree by more standard errors are taken to be reversed
 _SOURCE_PENALTY = 10.0
 
 
@@ -42,7 +42,7 @@ class Loan(NamedTuple):
     shares: Floats  # of each source; negative where it is used reversed; magnitudes sum to under 1
     effects: Floats  # pooled for each gene over the sources that measure it
     weights: Floats  # of the sources' joint score, which has unit spread in the target
-    trust: float  # in that score, between -1 and 1
+    trust: float  # in that score, between 0 and 1
 
 
 _lenders: WeakKeyDictionary[Source, tuple[tuple[Any, ...], Lender]] = WeakKeyDictionary()
@@ -84,7 +84,7 @@ def _evidence(target: Study, lenders: Sequence[Lender]) -> Floats:
     observed = np.array([target.agreement(emphasised(lender.effects)) for lender in lenders])
     skills = np.array([lender.skill for lender in lenders])
     sizes = np.array([lender.credible_size for lender in lenders])
-    direction = np.sign(sizes @ (n * observed + _DIRECTION_PRIOR * skills))
+    direction = -1 if sizes @ (np.sqrt(n) * observed + _REVERSAL_Z) < 0 else 1
     return sizes * (n * observed + _AGREEMENT_PRIOR * direction * skills) / (n + _AGREEMENT_PRIOR)
 
 
@@ -103,4 +103,4 @@ def borrow(target: Study, lenders: Sequence[Lender], quality: Floats, max_genes:
             weights += amount * target.to_unit(model)
     weights = target.to_unit(weights)
     shares = evidence / (np.abs(evidence).sum() + _SCEPTICISM) + 0.0  # adding 0 turns -0.0 into 0.0
-    return Loan(shares, effects, weights, target.agreement(weights) * float(np.abs(shares).sum()))
+    return Loan(shares, effects, weights, max(target.agreement(weights), 0.0) * float(np.abs(shares).sum()))

@@ -25,7 +25,7 @@ _THRESHOLD_FOLDS = 3
 class TransferClassifier(LinearClassifier):
     """A linear classifier that borrows from other studies as far as they agree with the training set.
 
-    The score is `signature + trust * borrowed + (1 - |trust|) * broad`, three ridge regressions:
+    The score is `signature + trust * borrowed + (1 - trust) * broad`, three ridge regressions:
     on the target, with the genes whose effects are largest over target and sources; on the sources;
     and on the target with all genes. Without sources, trust is 0. The threshold aims at balanced
     accuracy. The method is this project's own, and docs/transfer.md gives it in full.
@@ -93,6 +93,7 @@ class TransferClassifier(LinearClassifier):
         quality = spread * reciprocal(spread + np.median(spread))
         loan = borrow(target, lenders, quality, self.signature_genes)
         own_share = target.size / (target.size + _SELF_RELIANT_SIZE)
+        loan = loan._replace(trust=(1 - own_share) * loan.trust)
         effects = own_share * target.effects() + (1 - own_share) * loan.effects
         signature = target.to_unit(target.signature(effects, self.signature_genes, quality))
         broad = target.to_unit(target.ridge(quality, _BROAD_PENALTY))
@@ -100,7 +101,7 @@ class TransferClassifier(LinearClassifier):
 
     def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
         """Return the final weights, per standard deviation."""
-        return signature + loan.trust * loan.weights + (1 - abs(loan.trust)) * broad
+        return signature + loan.trust * loan.weights + (1 - loan.trust) * broad
 
     def describe(self) -> Model:
         return replace(
