@@ -16,8 +16,8 @@ rule load_dataset:
         CONDA
     resources:
         # Compressed counts grow many times over when read.
-        mem_mb=lambda wildcards, input: int(1000 + min(100 * input.size_mb, 3000 + 20 * input.size_mb)),
-        runtime=30,
+        mem_mb=memory(40, base=1000),
+        runtime=minutes(0.05),
     params:
         spec=lambda wildcards: load_settings(experiment.data_spec(wildcards.dataset)),
         code=fingerprint("exprbench.data.load"),
@@ -36,8 +36,8 @@ rule normalise:
     conda:
         CONDA
     resources:
-        mem_mb=lambda wildcards, input: int(1000 + 6 * input.size_mb),
-        runtime=30,
+        mem_mb=memory(6),
+        runtime=minutes(0.01),
     params:
         spec=lambda wildcards: normalise_settings(experiment.data_spec(wildcards.dataset)),
         code=fingerprint("exprbench.data.normalise"),

@@ -59,8 +59,8 @@ def annotation_for(ids: list[str], table: pd.DataFrame, source: Source) -> pd.Da
         columns = [find_column(source, "id_column", list(table.columns))]
     else:
         columns = list(range(table.shape[1]))
-    keys = max((table.iloc[:, at].str.lower() for at in columns), key=lambda k: wanted.isin(k).sum())
-    if not wanted.isin(keys).any():
+    keys = max((table.iloc[:, at].str.lower() for at in columns), key=lambda k: len(wanted.intersection(k)))
+    if wanted.intersection(keys).empty:
         raise source.error(
             f"none of the matrix's features ({listed(ids, 3)}) is in this table. Is it for the same platform?"
         )
@@ -88,9 +88,12 @@ def describe_features(
         table = table.mask(table.apply(lambda column: column.str.lower().isin(MISSING_NUMBER)))
     names = _unique(ids, record)
     human = record.facts.get("organism", "") in ("", "Homo sapiens")
-    if table[["symbol", "entrez"]].notna().any(axis=None):
+    genes = _from_annotation(table, human) if table[["symbol", "entrez"]].notna().any(axis=None) else None
+    # A column headed "gene name" may hold descriptions, beside ids that are genes themselves.
+    if genes is not None and genes["entrez"].notna().mean() < 0.1 and meaning != "probes":
+        genes = None if id_kind(current_genes(ids)) in _GENE_KINDS else genes
+    if genes is not None:
         record.facts["feature_ids"] = "annotated"
-        genes = _from_annotation(table, human)
         genes["gene"] = genes["symbol"]
     else:
         genes = _from_ids(ids, meaning, human, record)
@@ -128,11 +131,14 @@ def _one_name(cell: str) -> str:
     return names.pop() if len(names) == 1 else ""
 
 
+def _gene_in_id(name: str) -> str:
+    """TCGA writes TP53|7157, other pipelines ENSG00000141510|TP53, and TP53#2 is a second probe."""
+    name = name.partition("|")[0].partition("#")[0]
+    return _one_name(name) if "///" in name else name
+
+
 def _from_ids(ids: list[str], meaning: str, human: bool, record: Record) -> pd.DataFrame:
-    # TCGA writes TP53|7157, and other pipelines ENSG00000141510|TP53.
-    names = [
-        name.partition("|")[0] if "|" in name else _one_name(name) if "///" in name else name for name in ids
-    ]
+    names = [_gene_in_id(name) for name in ids]
     genes = current_genes(names)
     kind: str = "unknown" if meaning == "probes" else id_kind(genes)
     if meaning == "genes" and kind not in _GENE_KINDS:
@@ -158,6 +164,8 @@ def _from_annotation(table: pd.DataFrame, human: bool) -> pd.DataFrame:
     ids = pd.Series([_one_name(cell).removesuffix(".0") for cell in table["entrez"].fillna("")], dtype="str")
     by_symbol, by_id = current_genes(symbols.tolist()), current_genes(ids.tolist())
     other_species = not human or id_kind(by_symbol) == "other species"
+    if id_kind(by_id) not in _GENE_KINDS and id_kind(by_symbol) == "symbol":  # the table's own numbering
+        by_id, ids = by_symbol, ids.str.slice(0, 0)
     by_symbol, by_id = by_symbol.reset_index(drop=True), by_id.reset_index(drop=True)
     if other_species:
         by_symbol = by_symbol.assign(symbol=np.nan, entrez=np.nan, how="unknown").astype("str")

@@ -10,13 +10,16 @@ MISSING = frozenset(
 # In a label these may well be classes, as in "metastasis: none" or "ER: -".
 MISSING_NUMBER = MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}", "none", "missing", "unknown"}
 
+SUMMARIES = frozenset(["total", "totals", "grandtotal", "sum", "mean", "average", "median"])
+
 _NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
+_INVISIBLE = dict.fromkeys([0, 0x200B, 0xFEFF])
 _BOOLEANS = {True: {"true", "yes", "on"}, False: {"false", "no", "off"}}
 
 
 def fold(text: object) -> str:
     """Return text without differences of case, spacing or Unicode form."""
-    return " ".join(unicodedata.normalize("NFKC", str(text)).casefold().split())
+    return " ".join(unicodedata.normalize("NFKC", str(text)).translate(_INVISIBLE).casefold().split())
 
 
 def value_key(value: object) -> str:

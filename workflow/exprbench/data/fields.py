@@ -14,6 +14,8 @@ from exprbench.data.record import Record
 from exprbench.data.settings import Spec, as_list
 from exprbench.errors import InputError, suggest
 
+_NEGATIVE = re.compile(r"(?i)normal|control|healthy|\b(no|non|neg|negative|false)\b|^0$")
+
 
 def get_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
     """Return the field that the config names under `key`, spelt exactly or else most nearly so."""
@@ -24,7 +26,8 @@ def get_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
             raise InputError(f"{key}: {found.shape[1]} different fields are called '{name}'. Rename one.")
         if found.shape[1] == 1:
             return found.iloc[:, 0]
-    raise InputError(f"{key}: there is no field '{name}'. {suggest(name, fields.columns)}")
+    advice = f"\n\n{label_advice(fields)}" if key == "label.field" else ""
+    raise InputError(f"{key}: there is no field '{name}'. {suggest(name, fields.columns)}{advice}")
 
 
 def matches(field: pd.Series, values: Iterable[Any]) -> Bools:
@@ -44,7 +47,7 @@ def categories(field: pd.Series) -> pd.Series:
 
 def value_counts(field: pd.Series, most: int = 8) -> str:
     counts = categories(field).value_counts()
-    shown = [f"'{str(value)[:60]}' ({count})" for value, count in counts.iloc[:most].items()]
+    shown = [f"'{str(value)[:100]}' ({count})" for value, count in counts.iloc[:most].items()]
     shown += [f"{len(counts) - most} more values"] if len(counts) > most else []
     shown += [f"missing ({missing})"] if (missing := is_missing(field).sum()) else []
     return ", ".join(shown)
@@ -98,11 +101,18 @@ def label_advice(fields: pd.DataFrame) -> str:
             f"No field divides the samples into classes.\n\n{table}\n\nGive a `samples` table with a "
             f"column of classes, or cut them from a field with `derive`. {unlabelled}"
         )
-    field, counts = usable[0]
-    name, *values = (json.dumps(text, ensure_ascii=False) for text in [field.name, *counts.index])
-    if len(values) == 2:
-        classes = f"positive: {values[1]}, negative: {values[0]}"
-    else:
-        classes = f"classes: [{', '.join(values)}]"
-    example = f"    label: {{field: {name}, {classes}}}"
+    example = f"    label: {{{_label_yaml(*usable[0])}}}"
     return f"Its fields are:\n\n{table}\n\nChoose one and add it, for example:\n\n{example}\n\n{unlabelled}"
+
+
+def _label_yaml(field: pd.Series, counts: pd.Series) -> str:
+    def quoted(*texts: object) -> str:
+        return ", ".join(json.dumps(text, ensure_ascii=False) for text in texts)
+
+    values = sorted(counts.index[counts > 1], key=lambda value: not _NEGATIVE.search(value))
+    if len(values) == 2:
+        classes = f"positive: {quoted(values[1])}, negative: {quoted(values[0])}"
+    else:
+        classes = f"classes: [{quoted(*values)}]"
+    rare = f", ignore: [{quoted(*counts.index[counts == 1])}]" if (counts == 1).any() else ""
+    return f"field: {quoted(field.name)}, {classes}{rare}"

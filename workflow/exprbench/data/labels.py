@@ -5,7 +5,7 @@ import pandas as pd
 
 from exprbench.arrays import Bools, Floats
 from exprbench.data.cells import MISSING_NUMBER, fold, listed
-from exprbench.data.fields import categories, get_field, is_missing, label_advice, matches, value_counts
+from exprbench.data.fields import get_field, is_missing, label_advice, matches, value_counts
 from exprbench.data.record import Record
 from exprbench.data.settings import ClassSpec, Spec, as_list, class_specs, horizon_in_unit
 from exprbench.errors import InputError, suggest
@@ -22,10 +22,7 @@ def label_samples(
     if isinstance(label, str):
         return pd.Series(index=fields.index, dtype="str"), []
     key = "event" if "event" in label else "field"
-    try:
-        field = get_field(fields, label[key], f"label.{key}")
-    except InputError as error:
-        raise InputError(f"{str(error).partition(' Choose from')[0]} {label_advice(fields)}") from None
+    field = get_field(fields, label[key], f"label.{key}")
     specs = class_specs(label)
     members = [matches(field, spec.values) for spec in specs]
     ignored = matches(field, as_list(label.get("ignore", [])))
@@ -33,7 +30,8 @@ def label_samples(
     _check_all_listed(field, np.any(members, axis=0) | accounted)
     if key == "event":
         names = [spec.name or default for spec, default in zip(specs, ["no_event", "event"], strict=True)]
-        members = _outcome(*members, _times(fields, label, members[0] | members[1]), label, record)
+        censored, event = members
+        members = _outcome(censored, event, _times(fields, label, censored | event), label, record)
     else:
         names = [spec.name or _class_name(spec, field) for spec in specs]
     if len({fold(name) for name in names}) < len(names):
@@ -75,7 +73,7 @@ def _times(fields: pd.DataFrame, label: Spec, needed: Bools) -> Floats:
     if len(commas) and thousands.all() and unit != "day":
         raise InputError(f"label.time: the comma in '{commas.iloc[0]}' is ambiguous. Write 1234 or 1.234.")
     times = pd.to_numeric(bare.str.replace(",", "" if thousands.all() else "."), errors="coerce")
-    faulty = ~(times >= 0) & ~text.isin(MISSING_NUMBER)
+    faulty = ~times.between(0, np.inf, inclusive="left") & ~text.isin(MISSING_NUMBER)
     if faulty.any():
         raise InputError(
             f"label.time: sample '{field.index[faulty][0]}' has '{field[faulty].iloc[0]}' in '{field.name}', "
@@ -130,7 +128,7 @@ def _check_counts(labels: pd.Series, names: list[str], label: Spec, field: pd.Se
 def check_groups(groups: pd.Series, labels: pd.Series, classes: list[str]) -> None:
     """A class within one group could never be in both the training and the test samples."""
     for name in classes:
-        within = categories(groups[labels == name].fillna(""))
+        within = groups[labels == name]
         if within.nunique() + within.isna().sum() < MIN_PER_CLASS:
             raise InputError(
                 f"group: all the samples of class '{name}' are in one group, '{within.iloc[0]}'. "

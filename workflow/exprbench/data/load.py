@@ -6,13 +6,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Bools
+from exprbench.arrays import Bools, Floats, Ints
 from exprbench.data.annotation import annotation_for, describe_features, gives_genes, known_columns
 from exprbench.data.cells import column_key, fold
 from exprbench.data.fields import categories, derive_fields, filter_samples, get_field
 from exprbench.data.formats.read import read_text_table
 from exprbench.data.formats.source import Source
 from exprbench.data.labels import check_groups, label_samples
+from exprbench.data.leaks import refuse_coded_label, remove_copied_fields
 from exprbench.data.locations import local_path, verify
 from exprbench.data.matrix import Matrix, read_expression
 from exprbench.data.record import Record
@@ -54,13 +55,16 @@ def _load(name: str, spec: Spec) -> Study:
     for key in ("group", "batch"):
         if key in spec:
             samples[key] = categories(get_field(fields, spec[key], key))
+            if samples[key].isna().all():
+                raise InputError(f"{key}: the field '{spec[key]}' is empty in every sample.")
     check_groups(samples["group"], labels, classes)
     record.facts["class_counts"] = {each: int((labels == each).sum()) for each in classes}
     record.facts["unlabelled"] = int(labels.isna().sum())
 
-    values = matrix.values[row_of[samples.index].to_numpy()]
+    values = _take_rows(matrix.values, row_of[samples.index].to_numpy())
     study = Study(name, classes, values, samples, features, record)
-    _remove_copied_fields(study, fields)
+    remove_copied_fields(study, fields)
+    refuse_coded_label(study)
     return study
 
 
@@ -91,7 +95,9 @@ def _read(spec: Spec, sources: dict[str, Source], record: Record) -> tuple[Matri
         wanted = [field for field in fields_used(spec) if column_key(field) not in given]
         platform = matrix.annotation if "geo" in spec else None
         matrix = read_expression(sources["expression"], tables[0][0] if tables else None, wanted, record)
-        if platform is not None and platform.index.isin(matrix.features).any():
+        if platform is not None and 2 * len(platform.index.intersection(matrix.features)) > len(
+            matrix.features
+        ):
             matrix.annotation = platform.reindex(matrix.features)
 
     fields = matrix.fields.set_axis(pd.Index(matrix.samples, dtype="str"))
@@ -141,6 +147,11 @@ def _features(matrix: Matrix, spec: Spec, sources: dict[str, Source], record: Re
     )
 
 
+def _take_rows(values: Floats, rows: Ints) -> Floats:
+    """Gather along whichever axis is contiguous, which is several times faster."""
+    return values.T.take(rows, axis=1).T if values.flags.f_contiguous else values[rows]
+
+
 def _natural_order(name: str) -> tuple[list[str], str]:
     return [piece.zfill(20) if piece.isdecimal() else piece for piece in re.split(r"(\d+)", fold(name))], name
 
@@ -155,18 +166,3 @@ def _measured(matrix: Matrix, rows: pd.Series, record: Record) -> Bools:
     if not measured.any():
         raise InputError(f"every sample lacks at least {_MAX_MISSING_IN_SAMPLE:.0%} of its values.")
     return measured
-
-
-def _remove_copied_fields(study: Study, fields: pd.DataFrame) -> None:
-    """Remove a field that the matrix holds as well as the table: as a feature, it could give the class away.
-
-    A gene that only shares a field's name, such as ESR1 beside its staining, stays.
-    """
-    by_name = {fold(name): at for at, name in enumerate(fields.columns)}
-    copied = study.features.index.str.lower().isin(by_name)
-    for at in np.flatnonzero(copied & study.features["symbol"].notna()):
-        field = pd.to_numeric(fields.iloc[:, by_name[fold(study.features.index[at])]], errors="coerce")
-        copied[at] = np.allclose(field, study.values[:, at], equal_nan=True)
-    if copied.any():
-        study.record.remove("feature", study.features.index[copied], "also a field of the sample table")
-        study.values, study.features = study.values[:, ~copied], study.features[~copied]

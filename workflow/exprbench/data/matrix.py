@@ -9,7 +9,7 @@ import pandas as pd
 
 from exprbench.arrays import Bools, Floats
 from exprbench.data.annotation import ANNOTATION_COLUMNS
-from exprbench.data.cells import column_key, fold, listed
+from exprbench.data.cells import SUMMARIES, column_key, fold, listed
 from exprbench.data.formats.grid import Grid
 from exprbench.data.formats.read import read_grid
 from exprbench.data.formats.source import MAX_SAMPLES, Source
@@ -17,8 +17,8 @@ from exprbench.data.orientation import EDGE, samples_in_rows
 from exprbench.data.record import Record
 from exprbench.errors import suggest
 
-_SUMMARIES = {"total", "totals", "grandtotal", "sum", "mean", "average", "median"}
 _FEATURE_COLUMNS = {"index", "chr", "chromosome", "start", "end", "strand", "length", "genelength"}
+_FEATURE_COLUMNS |= {"basemean", "logfc", "log2foldchange", "pvalue", "padj", "fdr", "efflength"}
 _FEATURE_COLUMNS |= {"description", "gweight", *(key for keys in ANNOTATION_COLUMNS.values() for key in keys)}
 # As features, such numbers could give the class away.
 _CLINICAL = re.compile(
@@ -94,7 +94,7 @@ def _blank(grid: Grid) -> Bools:
 
 
 def _text_table(grid: Grid, chosen: Bools, names: Collection[str]) -> pd.DataFrame:
-    cells = {int(row): grid.row_text(row) for row in np.flatnonzero(chosen)}
+    cells = {row: grid.row_text(row) for row in np.flatnonzero(chosen).tolist()}
     table = pd.DataFrame(cells, index=range(grid.numbers.shape[1]), dtype="str")
     return table.set_axis([name for name, taken in zip(names, chosen, strict=True) if taken], axis=1)
 
@@ -104,7 +104,7 @@ def _split_annotation(grid: Grid, table: pd.DataFrame | None, record: Record) ->
     turned = grid.transposed()
     names = turned.rows or [""] * len(turned.numbers)
     samples = set() if table is None else {fold(cell) for cell in pd.unique(table.to_numpy().ravel())}
-    known = np.array([column_key(name) in _FEATURE_COLUMNS | _SUMMARIES for name in names])
+    known = np.array([column_key(name) in _FEATURE_COLUMNS | SUMMARIES for name in names])
     described = (known | _mostly_words(turned)) & [not name or fold(name) not in samples for name in names]
     annotation = _text_table(turned, described, names)
     if described.any():
@@ -129,7 +129,7 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     first = int(np.argmax(~other | described))
     if grid.rows and not names[first]:
         names[first], described[first] = "class", True
-    totals = keys.isin(_SUMMARIES).to_numpy()
+    totals = keys.isin(SUMMARIES).to_numpy()
     record.remove("feature", np.array(names, dtype=object)[totals], "a total or average")
     other |= totals
     if grid.corner:

@@ -110,11 +110,9 @@ def _normalise(work: _Work, kind: str, steps: Spec) -> None:
     facts["already_logged"] = work.samples[logged].tolist()
     if kind in ("counts", "tpm", "fpkm") and np.nanmin(work.values[~logged]) < 0:
         raise InputError(f"`values: {kind}` cannot be right, as some values are negative. Are they logs?")
-    varies = np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0)
-    if steps["drop_constant"] and len(work.values) > 2:
-        work.keep(varies, "the same in every sample")
 
     before = _scale_counts(work, steps) if kind == "counts" else _take_logs(work, kind, logged, steps)
+    _drop_constant(work, steps)
     quantile = steps["quantile"]
     if quantile == "auto":
         quantile = kind in ("intensity", "ratio", "log") and work.values.shape[1] >= _FEATURES_FOR_QUANTILES
@@ -132,6 +130,11 @@ def _normalise(work: _Work, kind: str, steps: Spec) -> None:
     }
 
 
+def _drop_constant(work: _Work, steps: Spec) -> None:
+    if steps["drop_constant"] and len(work.values) > 2:
+        work.keep(np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0), "the same in every sample")
+
+
 def _percentiles(row: Floats) -> list[float]:
     ordered = np.sort(row[~np.isnan(row)])
     positions = np.multiply(_PERCENTILES, (len(ordered) - 1) / 100)
@@ -147,6 +150,8 @@ def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
     if steps["drop_low_counts"] and len(work.values) > 2:
         work.keep(well_counted(work.values), "too few reads")
         _check_libraries(work)
+    elif steps["drop_constant"] and len(work.values) > 2:
+        work.keep(work.values.sum(axis=0) > 0, "no reads")
     before = [_percentiles(np.log2(row + 1) if steps["log"] else row) for row in work.values]
     sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps["tmm"] else 1)
     work.values = log_cpm(work.values, sizes) if steps["log"] else work.values * (1e6 / sizes[:, None])

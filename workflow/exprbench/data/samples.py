@@ -3,7 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from exprbench.data.cells import column_key, listed
+from exprbench.arrays import Ints
+from exprbench.data.cells import SUMMARIES, column_key, listed
 from exprbench.data.formats.source import Source
 from exprbench.data.matching import ACCESSION, match_rows
 from exprbench.data.record import Record
@@ -18,14 +19,15 @@ def join_table(
     if source.options.get("match") == "position":
         if len(table) != len(fields):
             raise source.error(f"it has {len(table)} rows, but the matrix has {len(fields)} samples.")
-        rows = np.arange(len(table))
+        rows: Ints = np.arange(len(table))
     else:
         ids = [fields.index.tolist()]
         ids += [fields[name].tolist() for name in ("geo_accession", "title") if list(fields).count(name) == 1]
         rows, column = match_rows(ids, table, source)
         spare = table[~np.isin(np.arange(len(table)), rows)]
-        # A line with a single cell is a footnote, unless a sample is missing too.
-        spare = spare[((spare != "").sum(axis=1) > 1) | (rows < 0).any()]
+        if (rows >= 0).all():  # then footnotes, units and totals cannot be misspelt samples
+            names = spare.iloc[:, column].map(column_key)
+            spare = spare[((spare != "").sum(axis=1) > 1) & ~names.isin(SUMMARIES | {""})]
         absent = [name or f"row {line}" for line, name in spare.iloc[:, column].items()]
         _report_unmatched(source, fields.index[rows < 0].tolist(), absent, drop_unmatched, record)
     fields = fields[rows >= 0]

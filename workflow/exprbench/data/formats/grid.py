@@ -1,5 +1,6 @@
 """A matrix file's cells, before it is known which way it lies or which cells are expression values."""
 
+import re
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,6 +14,9 @@ from exprbench.data.formats.header import misaligned, read_body
 from exprbench.data.formats.numbers import NumberParser
 from exprbench.data.formats.source import Source
 from exprbench.errors import suggest
+
+_NUMERAL = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
+_ID_HEADING = re.compile(r"id$|id_|gene|probe|entrez|feature|sample|patient|name|clone")
 
 
 def _no_text() -> pd.DataFrame:
@@ -74,7 +78,9 @@ def text_grid(source: Source) -> Grid:
     body = read_body(source)
     width, parser = len(body.header), NumberParser(source)
     id_column: int | None = None
-    numbers, texts, lines, names = [], [], [], list[str]()
+    numbers: list[Floats] = []
+    texts, positions, lines, names, done = [], [], [], [], 0
+    needed = width - next(i for i, name in enumerate(reversed(body.header)) if name)
     for block in body.blocks:
         if not numbers and body.named:
             id_column = _id_column(source, body.header, block.cells)
@@ -85,19 +91,20 @@ def text_grid(source: Source) -> Grid:
             names += pc.utf8_trim_whitespace(ids).to_pylist()
         values = parser.parse(block.cells, wanted.ravel()).reshape(-1, width)
         places = np.flatnonzero(wanted & np.isnan(values))
-        text = pc.utf8_trim_whitespace(block.cells.take(places)).to_pandas()
-        done = sum(map(len, lines))
-        cells = pd.DataFrame({"row": done + places // width, "column": places % width, "text": text})
-        needed = width - next(i for i, name in enumerate(reversed(body.header)) if name)
+        texts.append(pc.utf8_trim_whitespace(block.cells.take(places)))
+        positions.append(done * width + places)
         for short in np.flatnonzero((block.lengths < needed) & ~np.isnan(values).all(axis=1)):
             raise misaligned(source, block.lines[short], block.lengths[short], width)
-        texts.append(cells[~cells["text"].isin(["", "NA"])])
         numbers.append(values if id_column is None else np.delete(values, id_column, axis=1))
         lines.append(block.lines)
-        source.check_size(done + len(values), width)
+        done += len(values)
+        source.check_size(done, width)
     if not numbers:
         raise source.error("there are no rows beneath the header.")
-    grid = Grid(np.concatenate(numbers), None, body.header, pd.concat(texts), lines=np.concatenate(lines))
+    row, column = np.divmod(np.concatenate(positions), width)
+    text = pd.DataFrame({"row": row, "column": column, "text": pa.chunked_array(texts).to_pandas()})
+    text = text[~text["text"].isin(["", "NA"])]
+    grid = Grid(np.concatenate(numbers), None, body.header, text, lines=np.concatenate(lines))
     if id_column is not None:
         grid.rows, grid.corner = names, body.header.pop(id_column)
         grid.text["column"] -= grid.text["column"] > id_column
@@ -105,7 +112,7 @@ def text_grid(source: Source) -> Grid:
 
 
 def _id_column(source: Source, header: list[str], cells: pa.StringArray) -> int | None:
-    """Return the first column with anything in it, unless it only counts rows that the next one names."""
+    """Return the first column with anything in it, unless that only counts the rows or holds values."""
     if source.options.get("id_column") == "none":
         return None
     if "id_column" in source.options:
@@ -113,18 +120,28 @@ def _id_column(source: Source, header: list[str], cells: pa.StringArray) -> int 
     width = len(header)
 
     def column(index: int) -> list[str]:
-        taken = cells.take(np.arange(index, len(cells), width)[:1000]).to_pylist()
-        return [cell.strip() for cell in taken if cell.strip()]
+        taken = cells.take(np.arange(index, len(cells), width)[:200]).to_pylist()
+        return [cell.strip() for cell in taken if cell.strip().lower() not in MISSING_NUMBER]
+
+    def holds_names(index: int) -> bool:
+        words = {cell for cell in column(index) if not _NUMERAL.fullmatch(cell)}
+        return 2 * len(words) > min(len(cells) // width, 200)
 
     first = next((index for index in range(width) if column(index)), 0)
-    if first + 2 < width and not header[first]:
-        counter, after = column(first), column(first + 1)
-        counts = counter in ([str(n + start) for n in range(len(counter))] for start in (0, 1))
-        named = not all(cell[-1].isdigit() and not cell[0].isalpha() for cell in after)
-        if counts and named and 2 * len(set(after)) > len(counter):
+    own = column(first)
+    if not all(map(_NUMERAL.fullmatch, own)) or _ID_HEADING.search(fold(header[first])):
+        return first
+    if not header[first]:
+        counts = own in ([str(n + start) for n in range(len(own))] for start in (0, 1))
+        if counts and first + 2 < width and holds_names(first + 1):
             header[first] = "index"
             return first + 1
-    return first
+        return first
+    whole = all(map(str.isdecimal, own))
+    if whole and (len(set(own)) == len(own) or source.options.get("sample_names") == "classes"):
+        return first
+    near_an_end = sorted({*range(min(width, 20)), *range(max(width - 20, 0), width)})
+    return next(filter(holds_names, near_an_end), first if whole else None)
 
 
 def frame_grid(source: Source, frame: pd.DataFrame) -> Grid:
@@ -138,7 +155,7 @@ def frame_grid(source: Source, frame: pd.DataFrame) -> Grid:
     chosen = source.options.get("id_column")
     if chosen == "none":
         rows = None
-    elif chosen or (rows is None and columns and (not numeric[0] or "id" in fold(columns[0]).split("_"))):
+    elif chosen or (rows is None and columns and _may_name_rows(frame.iloc[:, 0])):
         at = find_column(source, "id_column", columns) if chosen else 0
         rows, corner = as_text(frame.iloc[:, at]).tolist(), columns.pop(at)
         frame = frame.iloc[:, np.arange(frame.shape[1]) != at]
@@ -146,12 +163,18 @@ def frame_grid(source: Source, frame: pd.DataFrame) -> Grid:
     numbers = np.full(frame.shape, np.nan)
     numbers[:, numeric] = frame.iloc[:, numeric].to_numpy(dtype=np.float64, na_value=np.nan)
     texts, parser = [_no_text()], NumberParser(source)
-    for at in np.flatnonzero(np.logical_not(numeric)):
+    for at in np.flatnonzero(np.logical_not(numeric)).tolist():
         cells = as_text(frame.iloc[:, at]).to_numpy(dtype=object)
         numbers[:, at] = parser.parse(pa.array(cells, pa.string()), cells != "")
         worded = np.flatnonzero(np.isnan(numbers[:, at]) & (cells != ""))
         texts.append(pd.DataFrame({"row": worded, "column": at, "text": pd.array(cells[worded], "str")}))
     return Grid(numbers, rows, columns, pd.concat(texts), corner)
+
+
+def _may_name_rows(column: pd.Series) -> bool:
+    if pd.api.types.is_numeric_dtype(column):
+        return bool(_ID_HEADING.search(fold(column.name))) and (column.dropna() % 1 == 0).all()
+    return True
 
 
 def as_text(column: pd.Series) -> pd.Series:

@@ -60,8 +60,11 @@ def read_body(source: Source) -> Body:
 
 
 def _head(block: pa.ListArray) -> list[list[str]]:
-    enough = max(int(np.searchsorted(block.offsets.to_numpy(), _HEAD_CELLS)), 20)
-    return [[cell.strip() for cell in row] for row in block[: min(_HEAD_ROWS, enough)].to_pylist()]
+    """Return any preamble, which in a GEO platform table is thousands of lines, and the first rows after."""
+    preamble = int(np.argmax(pc.list_value_length(block).to_numpy() > 1))
+    enough = max(int(np.searchsorted(block.offsets.to_numpy(), _HEAD_CELLS)) - preamble, 20)
+    rows = block[: preamble + min(_HEAD_ROWS, enough)].to_pylist()
+    return [[cell.strip() for cell in row] for row in rows]
 
 
 def _header_line(source: Source, head: list[list[str]]) -> int:

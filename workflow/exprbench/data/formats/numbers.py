@@ -29,6 +29,14 @@ def _digit_at_end(cells: pa.StringArray) -> Bools:
     return (ends[1:] > ends[:-1]) & (last >= ord("0")) & (last <= ord("9")) & (first <= ord("9"))
 
 
+def _cast(cells: pa.StringArray, chosen: Bools) -> Floats:
+    """Convert the chosen cells and give NaN for the rest, by marking those as null without a copy."""
+    valid = np.packbits(np.r_[np.zeros(cells.offset, dtype=bool), chosen], bitorder="little")
+    buffers = [pa.py_buffer(valid), *cells.buffers()[1:]]
+    masked = pa.Array.from_buffers(pa.string(), len(cells), buffers, offset=cells.offset)
+    return pc.cast(masked, pa.float64()).to_numpy(zero_copy_only=False, writable=True)
+
+
 class NumberParser:
     """Parses the blocks of one file, remembering its decimal mark once the cells have shown it."""
 
@@ -38,15 +46,15 @@ class NumberParser:
 
     def parse(self, cells: pa.StringArray, wanted: Bools) -> Floats:
         """Return the value of each wanted cell that is a number, and NaN for the others."""
-        numbers = np.full(len(cells), np.nan)
         likely = _digit_at_end(cells) & wanted
-        if self.decimal != ",":
-            try:
-                numbers[likely] = pc.cast(cells.filter(likely), pa.float64()).to_numpy()
-                wanted = wanted & ~likely
-            except pa.ArrowInvalid:
-                pass
-        numbers[wanted] = self._parse_carefully(cells.filter(wanted))
+        if self.decimal is None:
+            self._refuse_grouping_points(cells.take(np.flatnonzero(likely)[:2000]))
+        try:
+            numbers = _cast(cells, likely & (self.decimal != ","))
+            rest = np.flatnonzero(wanted & np.isnan(numbers))
+        except pa.ArrowInvalid:
+            numbers, rest = np.full(len(cells), np.nan), np.flatnonzero(wanted)
+        numbers[rest] = self._parse_carefully(cells.take(rest))
         return numbers
 
     def _parse_carefully(self, cells: pa.StringArray) -> Floats:
@@ -58,10 +66,15 @@ class NumberParser:
         if grouped.any():
             cells = pc.if_else(grouped, pc.replace_substring_regex(cells, f"[{group}]", ""), cells)
         cells = pc.replace_substring(cells, decimal, ".")
-        plain = _matching(cells, _PLAIN)
-        numbers = np.full(len(cells), np.nan)
-        numbers[plain] = pc.cast(cells.filter(plain), pa.float64()).to_numpy()
-        return numbers
+        return _cast(cells, _matching(cells, _PLAIN))
+
+    def _refuse_grouping_points(self, cells: pa.StringArray) -> None:
+        """Among counts such as 87 and 950, a cell such as 1.234 is probably over a thousand."""
+        pointed = cells.filter(_matching(cells, r"\."))
+        if not len(pointed) or not _matching(pointed, r"^[1-9]\d{0,2}(\.\d{3})+$").all():
+            return
+        if _matching(cells, r"^\d{3}$").any() and not _matching(cells, r"^\d{4}").any():
+            raise self._ambiguous(pointed[0].as_py())
 
     def _find_decimal(self, cells: pa.StringArray) -> str | None:
         if not pc.any(pc.match_substring(cells, ",")).as_py():

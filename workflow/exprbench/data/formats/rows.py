@@ -8,15 +8,15 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from exprbench.data.formats.source import Source
 
 CELLS = pa.list_(pa.string())
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 
-_BLOCK_CHARACTERS = 8_000_000
+_BLOCK_CHARACTERS = 2_000_000
 _BLOCK_CELLS = 1_000_000
 _SNIFFED_LINES = 100
 
@@ -56,12 +56,25 @@ def _text_blocks(source: Source, text: IO[str]) -> Iterator[pa.ListArray]:
     delimiter = source.options.get("delimiter") or _find_delimiter(lines)
     lines += text.readlines(_BLOCK_CHARACTERS)
     while lines:
-        plain = None if delimiter == " " else _without_quotes(lines, delimiter)
+        plain = None if delimiter == " " or not delimiter.isascii() else _without_quotes(lines, delimiter)
         if plain is None:
             yield from _batched(_csv_rows(chain(lines, text), delimiter))
             return
-        yield pc.split_pattern(pc.utf8_rtrim(pa.array(plain, pa.string()), "\n"), delimiter)
+        yield _split("".join(plain).encode(), delimiter.encode())
         lines = text.readlines(_BLOCK_CHARACTERS)
+
+
+def _split(text: bytes, delimiter: bytes) -> pa.ListArray:
+    """Split unquoted lines without making an object for each cell."""
+    text = text if text.endswith(b"\n") else text + b"\n"
+    codes = np.frombuffer(text, np.uint8)
+    breaks = codes == ord("\n")
+    ends = np.flatnonzero(breaks | (codes == ord(delimiter)))
+    offsets = np.zeros(len(ends) + 1, dtype=np.int32)
+    np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
+    content = pa.py_buffer(text.translate(None, delimiter + b"\n"))
+    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), content)
+    return pa.ListArray.from_arrays(np.r_[0, np.searchsorted(ends, np.flatnonzero(breaks)) + 1], cells)
 
 
 def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
@@ -69,7 +82,7 @@ def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
 
 
 def _without_quotes(lines: list[str], delimiter: str) -> list[str] | None:
-    """Return the lines unquoted if that changes no cell, as Arrow splits several times faster than csv."""
+    """Return the lines unquoted if that changes no cell, as `_split` is many times faster than csv."""
     plain = []
     for line in lines:
         pieces = line.split('"') if '"' in line else [line]
@@ -114,8 +127,10 @@ def _sheet_rows(source: Source) -> Iterator[list[str]]:
             book = CalamineWorkbook.from_filelike(stream)
         names = book.sheet_names
         if "sheet" not in source.options and len(names) > 1:
-            names = [name for name in names if book.get_sheet_by_name(name).height]
-        sheet = book.get_sheet_by_name(source.choose("sheet", names))
+            names = [name for name in names if book.get_sheet_by_name(name, load_merged_cells=False).height]
+        sheet = book.get_sheet_by_name(
+            source.choose("sheet", names), load_merged_cells=source.suffix != ".ods"
+        )
     except CalamineError as error:
         raise source.error(f"cannot be read as a workbook ({error}). Save it again.") from None
     source.check_size(sheet.height, sheet.width)

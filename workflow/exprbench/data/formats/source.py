@@ -1,7 +1,6 @@
 """An input file together with the user's options for reading it."""
 
 import bz2
-import gzip
 import lzma
 import zipfile
 import zlib
@@ -12,13 +11,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from exprbench.data.cells import fold
+from exprbench.data.compression import unpacked
 from exprbench.errors import InputError, suggest
 
 MAX_SAMPLES = 20_000
 MAX_FEATURES = 1_000_000
 MAX_VALUES = 600_000_000
 
-_DECOMPRESSORS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+_DECOMPRESSORS: dict[str, Any] = {".bz2": bz2.open, ".xz": lzma.open}
 
 
 @dataclass(frozen=True)
@@ -57,14 +57,15 @@ class Source:
         if inner.suffix.lower() == ".zip":
             with self._damage_reported(), zipfile.ZipFile(inner) as archive:
                 inner = Path(self._member(archive))
-        return (inner.with_suffix("") if inner.suffix.lower() in _DECOMPRESSORS else inner).suffix.lower()
+        packed = inner.suffix.lower() in (".gz", *_DECOMPRESSORS)
+        return (inner.with_suffix("") if packed else inner).suffix.lower()
 
     @contextmanager
     def open(self) -> Iterator[IO[bytes]]:
         """Open the decompressed bytes."""
         with self._damage_reported(), ExitStack() as stack:
             name = self.path
-            stream: IO[bytes] = stack.enter_context(name.open("rb"))
+            stream: Any = stack.enter_context(unpacked(name))
             if name.suffix.lower() == ".zip":
                 archive = stack.enter_context(zipfile.ZipFile(stream))
                 member = self._member(archive)
