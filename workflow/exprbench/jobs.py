@@ -1,5 +1,6 @@
 """What every rule's script does around its work."""
 
+import gc
 import logging
 import sys
 import traceback
@@ -14,6 +15,7 @@ from exprbench.errors import InputError
 def logged(log: str) -> Iterator[None]:
     """Send output to the job's log, and show bad input on the terminal without a traceback."""
     terminal = sys.stderr
+    gc.freeze()  # the imports live until the end, and searching them for garbage takes a tenth of a short job
     with Path(log).open("w", encoding="utf-8") as file, redirect_stdout(file), redirect_stderr(file):
         logging.basicConfig(stream=file, format="%(message)s", force=True)
         logging.getLogger("exprbench").setLevel(logging.INFO)

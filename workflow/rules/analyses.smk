@@ -9,8 +9,8 @@ rule shuffle_labels:
     conda:
         CONDA
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(0.1 * experiment.config["shuffled_labels"]["shuffles"], base=30),
+        mem_mb=memory(8),
+        runtime=fitting_time(fits_per_run(CV) * experiment.config["shuffled_labels"]["shuffles"]),
     params:
         variant=variant_of,
         cv=CV,
@@ -54,8 +54,8 @@ rule trace_learning_curve:
     conda:
         CONDA
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(0.3, base=20),
+        mem_mb=memory(8),
+        runtime=fitting_time(fits_per_run(CV) * len(experiment.config["learning_curve"]["sizes"])),
     params:
         variant=variant_of,
         cv=CV,
@@ -77,8 +77,8 @@ rule score_family:
     conda:
         CONDA
     resources:
-        mem_mb=memory(3, base=1500),
-        runtime=minutes(0.2),
+        mem_mb=memory(8, base=1500),
+        runtime=fitting_time(20),
     params:
         variant=variant_of,
         seed=CV["seed"],

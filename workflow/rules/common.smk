@@ -1,3 +1,4 @@
+import os
 import sys
 from pathlib import Path
 
@@ -5,11 +6,14 @@ from snakemake_interface_executor_plugins.settings import ExecMode
 
 from exprbench.config.fingerprint import fingerprint
 from exprbench.config.load import load_experiment
+from exprbench.config.numba_cache import private_numba_cache
+from exprbench.config.resources import fits_per_run, fitting_minutes, memory, minutes
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
 
 # Jobs on a cluster parse this file again; the run that submitted them has checked the config.
 IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
+IS_DRY_RUN = workflow.output_settings.dryrun
 
 # A user's config stands alone. Snakemake would merge it into the example.
 if "datasets" not in config and not workflow.config_settings.configfiles:
@@ -18,9 +22,11 @@ if "datasets" not in config and not workflow.config_settings.configfiles:
 
 
 try:
-    experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS)
+    experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS, fetch=not IS_DRY_RUN)
 except InputError as error:
     sys.exit(f"exprbench: {error}")
+
+os.environ.update(private_numba_cache(on_cluster=not IS_MAIN_PROCESS))
 
 OUT = f"results/{experiment.name}"
 SCRIPTS = ROOT / "scripts"
@@ -58,6 +64,8 @@ def task_files(wildcards):
     dataset, method = wildcards.dataset, wildcards.method
     needs, sources = experiment.methods[method].inputs, experiment.sources(dataset)
     files = {"dataset": normalised([dataset])[0], "samples": rules.write_folds.output.samples.format(dataset=dataset)}
+    if lenders := experiment.methods[method].borrows:
+        files["lenders"] = normalised(lenders)
     if "gene_sets" in needs:
         files |= gene_set_files()
     if "sources" in needs and sources:
@@ -96,17 +104,12 @@ def code_of(*modules):
     return lambda wildcards: fingerprint(*modules, experiment.methods[wildcards.method].entry.module)
 
 
-def megabytes(paths):
-    """The size of files and folders. Snakemake's own `input.size_mb` does not look inside a folder."""
-    files = [file for path in map(Path, paths) for file in (path.iterdir() if path.is_dir() else [path])]
-    return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
+def fitting_time(fits):
+    return fitting_minutes(lambda method: experiment.methods[method].entry.cost, fits)
 
 
-def memory(per_input_mb, base=600):
-    """Megabytes that follow the size of the job's input, and double on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 2 ** (attempt - 1))
-
-
-def minutes(per_input_mb, base=10):
-    """A time limit that follows the size of the job's input, and triples on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 3 ** (attempt - 1))
+def closing_words():
+    """The report's verdict and path, if this run was to make them."""
+    if not any(job.rule.name.endswith("write_report") for job in workflow.dag.jobs):
+        return ""
+    return f"\n{Path(OUT, 'verdict.txt').read_text(encoding='utf-8')}\nReport: {Path(OUT, 'report.html').resolve()}\n"

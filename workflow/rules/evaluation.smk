@@ -28,8 +28,8 @@ rule write_folds:
     conda:
         CONDA
     resources:
-        mem_mb=memory(1.5),
-        runtime=minutes(0.01),
+        mem_mb=memory(4),
+        runtime=minutes(0.02, base=5),
     params:
         cv={key: value for key, value in CV.items() if key != "train_per_class"},
         code=fingerprint("exprbench.evaluation.design", "exprbench.data.duplicates"),
@@ -48,7 +48,7 @@ rule match_family_samples:
     conda:
         CONDA
     resources:
-        mem_mb=memory(1.5),
+        mem_mb=memory(4),
         runtime=minutes(0.02),
     params:
         code=fingerprint("exprbench.evaluation.sources"),
@@ -74,10 +74,11 @@ rule fit_source_rules:
         rules=f"{OUT}/families/{{family}}/source_rules/{{settings}}.json",
     log:
         f"{OUT}/logs/fit_source_rules/{{family}}/{{settings}}.log",
+    priority: 1
     conda:
         CONDA
     resources:
-        mem_mb=memory(2),
+        mem_mb=memory(5),
         runtime=minutes(0.05),
     params:
         settings=lambda wildcards: experiment.settings(wildcards.settings, "source_rules"),
@@ -98,8 +99,8 @@ rule cross_validate:
     conda:
         CONDA
     resources:
-        mem_mb=memory(3),
-        runtime=minutes(0.2),
+        mem_mb=memory(8),
+        runtime=fitting_time(fits_per_run(CV)),
     params:
         variant=variant_of,
         seed=CV["seed"],
@@ -125,7 +126,7 @@ rule aggregate:
     conda:
         CONDA
     resources:
-        mem_mb=memory(0.1, base=2000),
+        mem_mb=memory(1, base=2000),
         runtime=minutes(0.005),
     params:
         runs=experiment.runs,

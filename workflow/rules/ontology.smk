@@ -10,6 +10,7 @@ rule build_modules:
         modules=f"{OUT}/modules/{{dataset}}/{{settings}}.json",
     log:
         f"{OUT}/logs/build_modules/{{dataset}}/{{settings}}.log",
+    priority: 1
     conda:
         CONDA
     resources:

@@ -25,6 +25,7 @@ class Entry:
     level: Literal["genes", "probes"] = "genes"
     needs: tuple[Need, ...] = ()  # the method does not apply without these
     optional: tuple[Need, ...] = ()  # supplied where they exist
+    cost: float = 0.1  # CPU seconds per fit and million values, roughly; sets time limits on a cluster
 
     @property
     def module(self) -> str:

@@ -29,7 +29,7 @@ REGISTRY: dict[str, Entry] = {
     "midclass": Entry(f"{_HERE}.midclass.classifier.MIDClassifier", "MIDClass", _GIUGNO, scale="log"),
     "fuzzy": Entry(f"{_HERE}.fuzzy.classifier.FuzzyRuleClassifier", "Fuzzy rules", _VINTERBO, scale="log"),
     "lds": Entry(
-        f"{_HERE}.lds.classifier.LDSClassifier", "Low density separation", _SHI, optional=("unlabelled",)
+        f"{_HERE}.lds.classifier.LDSClassifier", "Low density separation", _SHI, optional=("unlabelled",), cost=0.3
     ),
     "kdvs": Entry(
         f"{_HERE}.kdvs.classifier.KDVSClassifier",
@@ -38,6 +38,7 @@ REGISTRY: dict[str, Entry] = {
         scale="log",
         level="probes",
         needs=("gene_sets",),
+        cost=1.0,
     ),
     "svm": Entry(f"{_HERE}.baselines.svm.LinearSVMClassifier", "Linear support vector machine"),
     "lda": Entry(f"{_HERE}.baselines.lda.ShrinkageLDAClassifier", "Linear discriminant with shrinkage"),

@@ -1,0 +1,14 @@
+onstart:
+    # The limit on submissions leaves a timer running for each finished job, and each timer makes Snakemake
+    # look at every waiting job again. Local jobs need no such limit.
+    if workflow.local_exec:
+        workflow.scheduler.job_rate_limiter = None
+
+
+onsuccess:
+    print(closing_words(), file=sys.stderr)
+
+
+onerror:
+    if Path(f"{OUT}/report.html").exists():
+        print(f"exprbench: this run failed, so {OUT}/report.html is from an earlier one.", file=sys.stderr)
