@@ -1,6 +1,6 @@
 """What the workflow must know about a method before importing it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, Literal
 
@@ -26,6 +26,7 @@ class Entry:
     needs: tuple[Need, ...] = ()  # the method does not apply without these
     optional: tuple[Need, ...] = ()  # supplied where they exist
     cost: float = 0.1  # CPU seconds per fit and million values, roughly; sets time limits on a cluster
+    for_new_cohorts: dict[str, Any] = field(default_factory=dict)  # defaults under apply and cross_study
 
     @property
     def module(self) -> str:

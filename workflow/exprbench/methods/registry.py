@@ -29,7 +29,12 @@ REGISTRY: dict[str, Entry] = {
     "midclass": Entry(f"{_HERE}.midclass.classifier.MIDClassifier", "MIDClass", _GIUGNO, scale="log"),
     "fuzzy": Entry(f"{_HERE}.fuzzy.classifier.FuzzyRuleClassifier", "Fuzzy rules", _VINTERBO, scale="log"),
     "lds": Entry(
-        f"{_HERE}.lds.classifier.LDSClassifier", "Low density separation", _SHI, optional=("unlabelled",), cost=0.3
+        f"{_HERE}.lds.classifier.LDSClassifier",
+        "Low density separation",
+        _SHI,
+        optional=("unlabelled",),
+        cost=0.3,
+        for_new_cohorts={"mode": "inductive"},  # or a sample's score would depend on its cohort
     ),
     "kdvs": Entry(
         f"{_HERE}.kdvs.classifier.KDVSClassifier",
