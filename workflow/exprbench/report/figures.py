@@ -1,0 +1,93 @@
+"""The style that all figures share, and their files."""
+
+import warnings
+from base64 import b64encode
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from matplotlib import style
+from matplotlib.figure import Figure
+
+from exprbench.report.words import MARK
+
+# Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
+BLUE, ORANGE, GREEN = PALETTE[:3]
+GREY, PALE = "#7b8590", "#cfd4d9"
+OPTIMISTIC = f"{MARK} Optimistic: test labels helped to build or choose the model."
+
+_STYLE = {
+    "svg.hashsalt": "exprbench",  # or ids are random
+    "svg.fonttype": "none",  # text stays editable
+    "text.parse_math": False,
+    "font.size": 8.5,
+    "font.sans-serif": ["DejaVu Sans", "Helvetica", "Arial"],
+    "axes.titlesize": 9,
+    "axes.titlelocation": "left",
+    "axes.spines.top": False,
+    "axes.spines.right": False,
+    "axes.edgecolor": GREY,
+    "xtick.color": GREY,
+    "ytick.color": GREY,
+    "xtick.labelcolor": "black",
+    "ytick.labelcolor": "black",
+    "legend.frameon": False,
+    "lines.linewidth": 1.4,
+    "lines.markersize": 4.5,
+}
+
+
+@contextmanager
+def figure_style() -> Iterator[None]:
+    """Draw the same whatever the user's matplotlibrc says."""
+    with style.context(_STYLE, after_reset=True), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the viewer's fonts draw the text
+        yield
+
+
+def new_figure(width: float, height: float, *args: Any, **subplots: Any) -> tuple[Figure, Any]:
+    figure = Figure(figsize=(width, height), layout="constrained")
+    return figure, figure.subplots(*args, **subplots)
+
+
+def label_rows(axes: Any, labels: Sequence[str]) -> None:
+    """Name the rows 0, 1, ... from the top."""
+    axes.set_yticks(range(len(labels)), labels)
+    axes.set_ylim(len(labels) - 0.4, -0.6)
+    axes.tick_params(axis="y", length=0)
+    axes.spines["left"].set_visible(False)
+
+
+def label_width(labels: Sequence[str]) -> float:
+    """Return about how many inches the longest label takes."""
+    return 0.075 * max(map(len, labels), default=0)
+
+
+@dataclass(frozen=True)
+class Picture:
+    file: str  # under results/<name>
+    caption: str
+    address: str  # the whole image
+    width: int  # in pixels
+
+
+class Figures:
+    """Writes each figure to figures/<name>.svg."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.pictures: list[Picture] = []
+
+    def add(self, name: str, figure: Figure, caption: str, optimistic: bool = False) -> Picture:
+        if optimistic:  # in the image itself, which travels without the page
+            figure.supxlabel(OPTIMISTIC, x=0.01, ha="left", fontsize=7.5)
+        file = f"figures/{name}.svg"
+        path = self.folder / file
+        path.parent.mkdir(parents=True, exist_ok=True)
+        figure.savefig(path, metadata={"Date": None, "Creator": None})
+        address = f"data:image/svg+xml;base64,{b64encode(path.read_bytes()).decode()}"
+        self.pictures.append(Picture(file, caption, address, round(figure.get_figwidth() * 105)))
+        return self.pictures[-1]

@@ -1,0 +1,42 @@
+"""ROC curves, averaged over folds so that scores of different fits never meet."""
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools, Floats
+from exprbench.evaluation.metrics import is_pooled
+from exprbench.evaluation.splits import SINGLES
+
+RATES = np.linspace(0, 1, 101)
+
+
+def sensitivity(is_positive: Bools, score: Floats) -> Floats:
+    """Return one fit's curve at RATES. Tied scores give a slope, and a step counts at its middle."""
+    level = np.unique(-score, return_inverse=True)[1]
+    true, false = (np.append(0, np.bincount(level, side).cumsum()) for side in (is_positive, ~is_positive))
+    before, after = (np.interp(RATES + step, false / false[-1], true / true[-1]) for step in (-1e-9, 1e-9))
+    return np.where(RATES == 0, after, np.where(RATES == 1, before, (before + after) / 2))
+
+
+def mean_curve(predictions: pd.DataFrame) -> Floats:
+    """Average over the same folds, parts and positive classes as the AUC does."""
+    pooled = is_pooled(predictions)
+    ranked = predictions.assign(fold=0) if pooled else predictions[predictions["repeat"] != SINGLES]
+    is_positive, score = (ranked["label"] == ranked["positive"]).to_numpy(), ranked["score"].to_numpy()
+    fits = ranked.groupby(["part", "repeat", "fold", "positive"]).indices.values()
+    return np.mean([sensitivity(is_positive[at], score[at]) for at in fits], axis=0)
+
+
+def roc_table(predictions: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
+    """Return the curve of each row of auc.tsv that has a figure."""
+    rows, positions = [], predictions.groupby(["dataset", "method"]).indices
+    for row in fitted.itertuples():
+        own = predictions.iloc[positions[row.dataset, row.method]]
+        curve = mean_curve(own[own["part"] == row.best_part] if row.best_part else own)
+        rows += [
+            (row.dataset, row.method, *point, row.optimistic)
+            for point in zip(RATES.round(2), curve.round(4), strict=True)
+        ]
+    return pd.DataFrame(
+        rows, columns=["dataset", "method", "false_positive_rate", "sensitivity", "optimistic"]
+    )

@@ -1,0 +1,28 @@
+"""The verdict, on the page and as verdict.txt."""
+
+from typing import Any
+
+from exprbench.report.figures import Figures
+from exprbench.report.run import Run
+from exprbench.report.verdict import decide
+from exprbench.report.views import Table
+
+
+def build(run: Run, figures: Figures) -> dict[str, Any]:
+    verdict = decide(run)
+    (run.folder / "verdict.txt").write_text(verdict.text(), encoding="utf-8")
+    columns: dict[str, str | tuple[str, str]] = {
+        "dataset": "Dataset",
+        "family": "Family",
+        "signal": "Signal",
+        "leader": "Leading method",
+        "auc": ("AUC", ".2f"),
+        "interval": "95% interval",
+        "p": ("p against chance", "p"),
+        "ahead_of": "Methods it clearly beats",
+    }
+    filled = verdict.datasets.replace("", None).notna().any()
+    return {
+        "verdict": verdict,
+        "datasets": Table(verdict.datasets, {key: value for key, value in columns.items() if filled[key]}),
+    }

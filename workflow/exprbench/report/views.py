@@ -1,0 +1,93 @@
+"""The two kinds of table on the page. They hold plain text, which the templates escape."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from exprbench.report.words import MARK, MISSING, marked, p_text
+
+__all__ = ["MARK", "Cell", "Grid", "Table", "auc_cell", "tint"]
+_BLUE, _ORANGE = (86, 170, 225), (240, 170, 60)
+
+
+@dataclass(frozen=True)
+class Cell:
+    text: str = ""
+    value: float | None = None  # what sorting goes by, if not the text
+    below: tuple[str, ...] = ()  # lines of small print
+    hint: str = ""
+    colour: str = ""
+    strong: bool = False
+
+
+def tint(strength: float) -> str:
+    """Return white at 0, blue at 1 and orange at -1, all light enough for dark text."""
+    full = np.array(_BLUE if strength >= 0 else _ORANGE)
+    red, green, blue = (255 + (full - 255) * min(abs(strength), 1)).round().astype(int)
+    return f"#{red:02x}{green:02x}{blue:02x}"
+
+
+def auc_cell(row: Any, optimistic: bool, strong: bool = False) -> Cell:
+    """Show a row's `auc` over its interval, or else its `status` as a hint."""
+    if pd.isna(row.auc):
+        return Cell(MISSING, hint=row.status)
+    interval = f"{row.ci_low:.2f}\N{EN DASH}{row.ci_high:.2f}".replace("0.", ".").replace("1.00", "1")
+    text = marked(f"{row.auc:.2f}", optimistic)
+    return Cell(text, row.auc, (interval,), colour=tint(2 * row.auc - 1), strong=strong)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Cells by (row, column). A missing one stays blank."""
+
+    corner: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    cells: Mapping[tuple[str, str], Cell]
+    file: str | None = None
+
+    @property
+    def optimistic(self) -> bool:
+        return any(cell.text.endswith(MARK) for cell in self.cells.values())
+
+    @property
+    def crowded(self) -> bool:
+        """Whether the headings need turning on their side."""
+        return sum(max(len(column), 6) + 3 for column in self.columns) > 125
+
+
+def _cell(value: Any, spec: str | None) -> Cell:
+    if pd.isna(value) or value == "":
+        return Cell(MISSING)
+    if pd.api.types.is_bool(value):
+        return Cell("yes" if value else "no")
+    if spec is None:
+        return Cell(str(value))
+    return Cell(p_text(value) if spec == "p" else format(value, spec), float(value))
+
+
+class Table:
+    """A frame's columns, each under a heading or a (heading, format). The format "p" is for p-values.
+
+    A true `optimistic` marks its row. `file` is where the whole table is, under results/<name>.
+    """
+
+    def __init__(
+        self,
+        frame: pd.DataFrame,
+        columns: Mapping[str, str | tuple[str, str]],
+        limit: int | None = None,
+        file: str | None = None,
+    ) -> None:
+        shown = frame.iloc[:limit]
+        self.headings = [column if isinstance(column, str) else column[0] for column in columns.values()]
+        self.formats = [None if isinstance(column, str) else column[1] for column in columns.values()]
+        self.total, self.file = len(frame), file
+        self.rows = [
+            list(map(_cell, row, self.formats)) for row in shown[list(columns)].itertuples(index=False)
+        ]
+        self.marks = list(shown["optimistic"]) if "optimistic" in shown else [False] * len(shown)
+        self.optimistic = any(self.marks)
