@@ -68,7 +68,10 @@ def test_other_formats(load, matrix):
     with zipfile.ZipFile("x.zip", "w") as archive:
         archive.writestr("README", "")
         archive.writestr("data/x.csv", matrix.to_csv())
-    refs = [{"path": "x.zip", "member": "data/x.csv"}, {"path": "utf16.txt", "encoding": "utf-16"}]
+    with pd.ExcelWriter("x.xlsx") as book:
+        pd.Series(["Run 7", "By the core facility"]).to_excel(book, sheet_name="Notes", index=False)
+        matrix.to_excel(book, sheet_name="Values")
+    refs = ["x.xlsx", {"path": "x.zip", "member": "data/x.csv"}, {"path": "utf16.txt", "encoding": "utf-16"}]
     for ref in ["x.tsv.gz", "x.gct", "x.parquet", "rows.parquet", *refs]:
         assert_same(load(expression=ref), matrix)
 
@@ -180,6 +183,7 @@ def test_thousands_marks_are_not_guessed(load, matrix, mark, decimal):
         ("x.csv", b"<!DOCTYPE html>\n<p>a, b</p>\n", "web page"),
         ("x.csv", b"gene,P-1,P-2\nM\xfcller,1,2\n", "encoding: cp1252"),
         ("x.csv", b"gene,P-1,P-2\nA,1,2\nB,1,2,3\nC,1,2\n", r"row 3 has 4 cells.*skip_rows: \[3\]"),
+        ("x.csv", b"gene,P-1,P-2,\n,a,a,b\nB,1,2,\nC,1,2,\n", "row 2 has 4 cells but the header has 3"),
         ("x.csv", b"gene,P-1,P-2\nA,1,2\nB,1,2\nC,1", "row 4 has 2 cells"),
         (
             "x.csv",

@@ -92,7 +92,7 @@ def test_files_of_the_papers(shared):
     assert study.record.facts["class_counts"] == {"1": 26, "2": 59}
 
     lung = {"expression": path("Lung_Cancer_1.csv"), "label": {"field": "class", "classes": [0, 1]}}
-    with pytest.raises(InputError, match=r"row 2 has 43 cells|sample 42"):
+    with pytest.raises(InputError, match="row 2 has 43 cells but the header has 42"):
         load_dataset("d", lung)
 
 

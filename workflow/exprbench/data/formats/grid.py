@@ -85,6 +85,10 @@ def text_grid(source: Source) -> Grid:
         if not numbers and body.named:
             id_column = _id_column(source, body.header, block.cells)
         wanted = pc.binary_length(block.cells).to_numpy().reshape(-1, width) > 0
+        beyond = np.flatnonzero(_filled_beyond(block.cells, wanted, needed))
+        if 0 < 2 * len(beyond) < len(wanted):
+            length = np.flatnonzero(wanted[beyond[0]])[-1] + 1
+            raise misaligned(source, block.lines[beyond[0]], length, needed)
         if id_column is not None:
             wanted[:, id_column] = False
             ids = block.cells.take(np.arange(id_column, len(block.cells), width))
@@ -109,6 +113,13 @@ def text_grid(source: Source) -> Grid:
         grid.rows, grid.corner = names, body.header.pop(id_column)
         grid.text["column"] -= grid.text["column"] > id_column
     return grid
+
+
+def _filled_beyond(cells: pa.StringArray, filled: Bools, named: int) -> Bools:
+    """Mark the rows with something after the last named column, as when a row has slipped to the right."""
+    rows, columns = np.nonzero(filled[:, named:])
+    text = pc.utf8_trim_whitespace(cells.take(rows * filled.shape[1] + named + columns))
+    return np.isin(np.arange(len(filled)), rows[pc.binary_length(text).to_numpy() > 0])
 
 
 def _id_column(source: Source, header: list[str], cells: pa.StringArray) -> int | None:

@@ -120,6 +120,7 @@ def _arff_rows(text: IO[str]) -> Iterator[list[str]]:
 
 
 def _sheet_rows(source: Source) -> Iterator[list[str]]:
+    """Read the sheet that is named, or else the only one that holds more than notes."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -127,7 +128,8 @@ def _sheet_rows(source: Source) -> Iterator[list[str]]:
             book = CalamineWorkbook.from_filelike(stream)
         names = book.sheet_names
         if "sheet" not in source.options and len(names) > 1:
-            names = [name for name in names if book.get_sheet_by_name(name, load_merged_cells=False).height]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+            names = [sheet.name for sheet in sheets if sheet.height > 2 and sheet.width > 1] or names
         sheet = book.get_sheet_by_name(
             source.choose("sheet", names), load_merged_cells=source.suffix != ".ods"
         )
