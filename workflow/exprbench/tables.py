@@ -41,7 +41,6 @@ def read_table(path: str | Path, text: Collection[str] = ()) -> pd.DataFrame:
         dtype=dict.fromkeys(text, "str"),
         keep_default_na=False,
         na_values=[""],
-        float_precision="round_trip",
     )
     for column in table.columns.intersection(list(text)):
         table[column] = table[column].fillna("").map(_unguard).astype("str")

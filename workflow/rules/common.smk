@@ -96,7 +96,7 @@ def for_runs(pattern, runs):
 
 
 def variant_of(wildcards):
-    return experiment.methods[wildcards.method].to_dict()
+    return experiment.methods[wildcards.method].on(wildcards.dataset).to_dict()
 
 
 def code_of(*modules):
@@ -109,7 +109,12 @@ def fitting_time(fits):
 
 
 def closing_words():
-    """The report's verdict and path, if this run was to make them."""
-    if not any(job.rule.name.endswith("write_report") for job in workflow.dag.jobs):
+    """The verdict and the report's path, if this run asked for them, and any results that it did not refresh."""
+    current = {path for job in workflow.dag.jobs for path in job.output}
+    if f"{OUT}/verdict.txt" not in current:
         return ""
-    return f"\n{Path(OUT, 'verdict.txt').read_text(encoding='utf-8')}\nReport: {Path(OUT, 'report.html').resolve()}\n"
+    lines = [Path(OUT, "verdict.txt").read_text(encoding="utf-8")]
+    found = [*Path(OUT).glob("tables/*.tsv"), *Path(OUT).glob("kdvs/*/terms.tsv")]
+    if left_over := sorted(str(path) for path in found if str(path) not in current):
+        lines.append(f"Left over from an earlier config, and not in the report: {', '.join(left_over)}")
+    return "\n".join(["", *lines, f"Report: {Path(OUT, 'report.html').resolve()}", ""])

@@ -1,13 +1,16 @@
 """Hash the code behind a job, so that editing it reruns the job. Snakemake sees only the script."""
 
 import re
+from collections.abc import Iterable
 from functools import cache
 from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
+from exprbench.data.locations import DOWNLOADS
 from exprbench.paths import PACKAGE
 
+_LARGEST_HASHED = 50_000_000
 _IMPORT = re.compile(
     r"^[ \t]*(?:from (exprbench[\w.]*) import (\([^)]*\)|.*)|import (exprbench[\w.]*))", re.M
 )
@@ -50,6 +53,19 @@ def fingerprint(*modules: str) -> str:
         if module not in ours:
             digest.update(_outside_source(module))
     return digest.hexdigest()[:16]
+
+
+@cache
+def _content_stamp(path: Path, size: int, modified: float) -> str:
+    if size > _LARGEST_HASHED:
+        return f"{size} bytes at {int(modified)}"
+    return sha256(path.read_bytes()).hexdigest()[:16]
+
+
+def input_stamp(paths: Iterable[str]) -> list[str]:
+    """Identify the user's files, since Snakemake misses one that is replaced by an older one."""
+    own = (Path(path) for path in paths if not path.startswith(DOWNLOADS))
+    return [_content_stamp(path, path.stat().st_size, path.stat().st_mtime) for path in own if path.is_file()]
 
 
 def fingerprint_files(*folders: Path) -> str:

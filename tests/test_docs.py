@@ -1,0 +1,38 @@
+"""The manual's examples run, and its links lead somewhere."""
+
+import re
+
+import pytest
+
+from exprbench.methods.registry import REGISTRY
+from workspace import REPOSITORY
+
+PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("*/README.md")]
+
+
+def test_the_notebook_example_runs():
+    names = {}
+    exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S)[1], names)
+    assert names["search"].best_score_ > 0.7
+    assert "ESR1" in names["scorecard"].describe().weights
+
+
+@pytest.mark.parametrize("method", REGISTRY)
+def test_every_parameter_is_documented(method):
+    text = "".join((REPOSITORY / f"docs/{page}.md").read_text() for page in ("methods", "transfer"))
+    side_inputs = {"sources", "source_rules", "modules", "gene_sets", "unlabelled"}
+    assert [
+        name for name in REGISTRY[method].load()().get_params().keys() - side_inputs if f"`{name}" not in text
+    ] == []
+
+
+def test_links_lead_to_files_and_headings():
+    broken = []
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            path = page.parent / target if target else page
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M) if anchor and path.is_file() else []
+            anchors = {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+            if not path.exists() or (anchor and anchor not in anchors):
+                broken.append((page.name, target, anchor))
+    assert broken == []

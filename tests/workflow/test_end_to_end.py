@@ -1,0 +1,167 @@
+"""The workflow from files to report, and what it reruns afterwards."""
+
+import os
+import shutil
+import sys
+
+import pandas as pd
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from workspace import REPOSITORY, SNAKEMAKE, Workspace
+
+pytestmark = pytest.mark.xdist_group("end_to_end")
+
+METHODS = ["rl", "trl", "trlfm", "kdvs", "rf"]
+FINAL = {"aggregate", "report", "benchmark"}
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    space = Workspace(tmp_path_factory.mktemp("run") / "my study", methods=METHODS)
+    space.printed = space.run()
+    return space
+
+
+@pytest.fixture
+def space(finished, tmp_path):
+    """A finished run that a test may change."""
+    copy = Workspace(tmp_path / "my study", methods=list(METHODS))
+    shutil.copytree(finished.folder, copy.folder, dirs_exist_ok=True)
+    return copy
+
+
+def test_tables_follow_the_contract(finished):
+    aucs, predictions = finished.table("auc"), finished.table("predictions")
+    assert list(aucs.columns[:6]) == ["dataset", "method", "auc", "ci_low", "ci_high", "status"]
+    assert list(aucs["method"]) == METHODS * 2
+    assert (aucs["status"] == "ok").all() and aucs["auc"].mean() > 0.7
+    assert (aucs["ci_low"] < aucs["auc"]).all() and (aucs["auc"] <= aucs["ci_high"]).all()
+    for (dataset, method), rows in predictions.groupby(["dataset", "method"]):
+        areas = [
+            roc_auc_score(fold["label"] == fold["positive"], fold["score"])
+            for _, fold in rows.groupby("fold")
+        ]
+        assert aucs.set_index(["dataset", "method"])["auc"][dataset, method] == pytest.approx(sum(areas) / 3)
+    assert (predictions.groupby(["dataset", "sample"])["fold"].nunique() == 1).all()
+    assert finished.table("significance")["n"].tolist() == [2] * 10
+    assert (finished.table("timings")["cpu_seconds"] > 0).all()
+    assert set(finished.table("modules")["dataset"]) == {"one", "two"}
+
+
+def test_a_rule_covers_what_its_text_says_in_the_normalised_data(finished):
+    values = pd.read_parquet(finished.results / "datasets/one/normalised/genes.parquet")
+    labelled = pd.read_csv(finished.results / "folds/one/samples.tsv", sep="\t")["sample"]
+    rules = finished.table("rules").query("dataset == 'one' and method == 'rl'")
+    simple = rules["rule"].str.extract(r"^IF (\S+) (<|>=) (\S+) THEN").dropna()
+    assert len(simple)
+    for at, (gene, sign, bound) in simple.iterrows():
+        assert ((values.loc[gene, labelled] < float(bound)) == (sign == "<")).sum() == rules["covered"][at]
+
+
+def test_a_run_ends_with_the_verdict_and_the_reports_path(finished):
+    assert (finished.results / "verdict.txt").read_text() in finished.printed
+    assert str(finished.results / "report.html") in finished.printed
+
+
+def test_one_core_and_another_order_give_the_same_tables(finished, tmp_path):
+    other = Workspace(tmp_path, methods=METHODS)
+    for name in other.config["datasets"]:
+        pd.read_csv(tmp_path / f"{name}.csv", dtype=str)[::-1].to_csv(tmp_path / f"{name}.csv", index=False)
+    other.run("--until", "aggregate", cores=1)
+    mine = other.tables()
+    assert mine == {name: text for name, text in finished.tables().items() if name in mine}
+
+
+def test_nothing_reruns_when_nothing_changed(space):
+    assert space.planned() == set()
+
+
+def test_a_new_method_runs_alone(space):
+    space.config["methods"].insert(0, "nb")
+    assert space.planned() == FINAL | {"cross_validate:one,nb", "cross_validate:two,nb"}
+
+
+def test_a_changed_parameter_reruns_its_method_alone(space):
+    space.config["methods"][-1] = {"method": "rf", "params": {"n_trees": 50}}
+    assert space.planned() == FINAL | {"cross_validate:one,rf", "cross_validate:two,rf"}
+
+
+@pytest.mark.parametrize(("family", "redone"), [("other", []), ("breast", ["trl", "trlfm"])])
+def test_a_new_dataset_reruns_only_the_methods_that_learn_from_it(space, family, redone):
+    space.add_dataset("three", family)
+    old = {job for job in space.planned() if job.startswith(("cross_validate:one", "normalise:one"))}
+    assert old == {f"cross_validate:one,{method}" for method in redone}
+
+
+def test_a_replaced_input_reruns_even_if_it_is_older(space):
+    path = space.folder / "one values.tsv"
+    (pd.read_csv(path, sep="\t", index_col=0) + 1).to_csv(path, sep="\t")
+    os.utime(path, (1e9, 1e9))
+    planned = space.planned()
+    assert {"load_dataset:one", "cross_validate:one,rl", "cross_validate:two,trl"} <= planned
+    assert "cross_validate:two,rl" not in planned
+
+
+def test_editing_a_methods_code_reruns_that_method(space, tmp_path):
+    checkout = tmp_path / "checkout"
+    ignored = shutil.ignore_patterns(".*", "results", "tests", "downloads", "__pycache__")
+    shutil.copytree(REPOSITORY, checkout, ignore=ignored)
+    space.command = [*SNAKEMAKE[:-1], str(checkout / "Snakefile"), "--rerun-triggers", "params", "code"]
+    assert not {job for job in space.planned() if job.startswith("cross_validate")}
+    with (checkout / "workflow/exprbench/methods/baselines/rf.py").open("a") as source:
+        source.write("EDITED = True\n")
+    planned = {job for job in space.planned() if job.startswith("cross_validate")}
+    assert planned == {"cross_validate:one,rf", "cross_validate:two,rf"}
+
+
+def test_a_second_experiment_leaves_the_first_alone_and_scores_the_same(space):
+    first, config = space.table("predictions").query("dataset == 'one' and method == 'rf'"), space.config
+    space.config = config | {
+        "name": "second",
+        "methods": ["rf", "trl"],
+        "datasets": {"one": config["datasets"]["one"]},
+    }
+    space.run()
+    assert space.table("predictions")["score"].tolist() == first["score"].tolist()
+    assert space.table("auc")["status"].str.startswith("no source").tolist() == [False, True]
+    assert "no source" in (space.results / "report.html").read_text()
+    space.config = config
+    assert space.planned() == set()
+
+
+def test_a_programming_error_fails_its_job_and_leaves_no_result(space):
+    (space.folder / "mine.py").write_text(
+        "from sklearn.naive_bayes import GaussianNB\n\n\nclass Faulty(GaussianNB):\n"
+        "    def fit(self, X, y):\n        return self.misspelt\n"
+    )
+    space.environment["PYTHONPATH"] = str(space.folder)
+    space.config["methods"].append({"method": "mine.Faulty", "targets": ["one"]})
+    printed = space.run(succeeds=False)
+    assert "misspelt" in printed and "is from an earlier one" in printed
+    assert "cross_validate:one,Faulty" in space.planned()
+
+
+def test_a_full_disk_fails_the_job_and_leaves_no_result(space):
+    limited = "import os, resource, sys; resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000)); "
+    space.command = [sys.executable, "-c", limited + "os.execv(sys.argv[1], sys.argv[1:])", *SNAKEMAKE]
+    space.config["datasets"]["one"]["normalise"] = {"quantile": False}
+    assert "File too large" in space.run(succeeds=False)
+    assert "normalise:one" in space.planned()
+
+
+def test_a_config_fault_stops_before_any_job_without_a_traceback(tmp_path):
+    printed = Workspace(tmp_path, methods=["trlmf"]).run(succeeds=False)
+    assert "experiment.yaml" in printed and "Did you mean 'trlfm'?" in printed
+    assert "Traceback" not in printed and not (tmp_path / "results").exists()
+
+
+def test_the_workflow_serves_as_a_module(tmp_path):
+    space = Workspace(tmp_path, methods=["nb"], command=SNAKEMAKE[:-2])
+    (tmp_path / "Snakefile").write_text(
+        f"module exprbench:\n    snakefile: {str(REPOSITORY / 'workflow/Snakefile')!r}\n    config: config\n\n"
+        "use rule * from exprbench as exprbench_*\n\n"
+        "rule mine:\n    input: rules.exprbench_aggregate.output.auc\n    default_target: True\n"
+    )
+    space.run()
+    assert space.table("auc")["status"].tolist() == ["ok", "ok"]

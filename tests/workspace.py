@@ -1,0 +1,89 @@
+"""A small experiment in a folder of its own, and Snakemake run on it as a user would."""
+
+import os
+import re
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from exprbench.paths import RESOURCES
+
+REPOSITORY = Path(__file__).parents[1]
+SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(REPOSITORY / "Snakefile")]
+COHORTS = {"one": "gse1992", "two": "gse3143", "three": "gse4335"}
+
+
+@cache
+def _example():
+    """The bundled cohorts' first 40 samples, on 600 of the genes that all measure."""
+    tables = {
+        name: pd.read_csv(RESOURCES / f"example/{cohort}.expr.tsv.gz", sep="\t", index_col=0).iloc[:, :40]
+        for name, cohort in COHORTS.items()
+    }
+    common = sorted(set.intersection(*(set(table.index) for table in tables.values())))
+    genes = sorted({*common[:: len(common) // 600], "ESR1", "GATA3", "NAT1"} & set(common))
+    return {name: table.loc[genes] for name, table in tables.items()}
+
+
+class Workspace:
+    def __init__(self, folder, datasets=("one", "two"), command=SNAKEMAKE, **config):
+        self.folder, self.command, self.environment = Path(folder), list(command), dict(os.environ)
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.config = {"name": "small", "datasets": {}, "cv": {"folds": 3, "repeats": 1}} | config
+        for name in datasets:
+            self.add_dataset(name)
+
+    def add_dataset(self, name, family="breast"):
+        values = _example()[name]
+        samples = pd.read_csv(RESOURCES / f"example/{COHORTS[name]}.samples.tsv", sep="\t", index_col=0)
+        values.to_csv(self.folder / f"{name} values.tsv", sep="\t")
+        samples.loc[values.columns].to_csv(self.folder / f"{name}.csv")
+        self.config["datasets"][name] = {
+            "expression": f"{name} values.tsv",
+            "samples": f"{name}.csv",
+            "label": {"field": "er", "positive": "positive", "negative": "negative"},
+            "family": family,
+        }
+
+    def command_line(self, *arguments):
+        (self.folder / "experiment.yaml").write_text(yaml.safe_dump(self.config, sort_keys=False))
+        return [*self.command, "--configfile", "experiment.yaml", *arguments]
+
+    def run(self, *arguments, cores=2, succeeds=True):
+        """Return all that was printed."""
+        done = subprocess.run(
+            self.command_line(*(("--cores", str(cores)) if cores else ()), *arguments),
+            cwd=self.folder,
+            env=self.environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+            timeout=1800,
+        )
+        assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
+        return done.stdout
+
+    def planned(self):
+        """Return the jobs that a run would start, as "rule" or "rule:wildcard,wildcard"."""
+        jobs = set()
+        for rule, body in re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)*)", self.run("--dry-run"), re.M):
+            wildcards = re.search(r"wildcards: (.*)", body)
+            jobs.add(f"{rule}:{','.join(re.findall('=([^,]*)', wildcards[1]))}" if wildcards else rule)
+        return jobs
+
+    @property
+    def results(self):
+        return self.folder / "results" / self.config["name"]
+
+    def table(self, name):
+        return pd.read_csv(self.results / f"tables/{name}.tsv", sep="\t")
+
+    def tables(self):
+        """Return every table's text, timings aside."""
+        paths = sorted(self.results.glob("tables/*.tsv"))
+        assert len(paths) > 10
+        return {path.name: path.read_text() for path in paths if path.stem != "timings"}
