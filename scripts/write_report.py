@@ -1,9 +1,8 @@
 from pathlib import Path
 
-from exprbench.config.experiment import Experiment
 from exprbench.jobs import logged
 from exprbench.report.page import write_report
 from exprbench.report.run import Run
 
 with logged(snakemake.log[0]):
-    write_report(Run(Path(snakemake.output.page).parent, Experiment(snakemake.params.config)))
+    write_report(Run(Path(snakemake.output.page).parent, snakemake.params.experiment))

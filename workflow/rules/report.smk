@@ -1,8 +1,9 @@
 from exprbench.config.fingerprint import fingerprint_files
 from exprbench.config.resources import megabytes
 from exprbench.paths import PACKAGE
+from exprbench.report.inputs import gene_set_inputs
 
-REPORT_TABLES = ["roc"]
+REPORT_TABLES = ["roc", "transfer_gain", "data_checks", "batches", "pca", "shared_genes"]
 REPORT_MODULES = [f"exprbench.report.sections.{path.stem}" for path in PACKAGE.glob("report/sections/*.py")]
 
 
@@ -16,11 +17,13 @@ rule write_report:
         shared=rules.match_samples.output.shared,
         datasets=normalised(experiment.used),
         folds=expand(rules.write_folds.output, dataset=experiment.targets),
+        gene_sets=list(gene_set_inputs(experiment).values()),
         analyses=ANALYSIS_TABLES,
     output:
         **{table: f"{OUT}/tables/{table}.tsv" for table in REPORT_TABLES},
         page=report(f"{OUT}/report.html", caption="../report/page.rst", category="Answer"),
         verdict=report(f"{OUT}/verdict.txt", caption="../report/verdict.rst", category="Answer"),
+        provenance=report(f"{OUT}/provenance.json", caption="../report/provenance.rst", category="Answer"),
         figures=report(
             directory(f"{OUT}/figures"),
             patterns=["{figure}.svg"],
@@ -39,7 +42,9 @@ rule write_report:
         ),
         runtime=minutes(0.005, base=15),
     params:
-        config=lambda wildcards: experiment.config,
+        experiment=lambda wildcards: experiment,
+        # Snakemake compares only plain values between runs.
+        config=lambda wildcards: [experiment.config, experiment.unavailable],
         code=fingerprint(*REPORT_MODULES),
         templates=fingerprint_files(PACKAGE / "report"),
     script:

@@ -16,6 +16,11 @@ from exprbench.tables import write_table
 SECTIONS = [
     ("answer", "The answer"),
     ("compare", "Compare the methods"),
+    ("transfer", "Help from other studies"),
+    ("models", "Read the models"),
+    ("data", "Check the data"),
+    ("checks", "Check the result"),
+    ("cite", "Cite"),
 ]
 
 

@@ -9,7 +9,8 @@ import pandas as pd
 
 from exprbench.report.words import MARK, MISSING, marked, p_text
 
-__all__ = ["MARK", "Cell", "Grid", "Table", "auc_cell", "tint"]
+__all__ = ["MARK", "Cell", "Columns", "Grid", "Table", "auc_cell", "tint"]
+Columns = Mapping[str, str | tuple[str, str]]
 _BLUE, _ORANGE = (86, 170, 225), (240, 170, 60)
 
 
@@ -59,8 +60,12 @@ class Grid:
         return sum(max(len(column), 6) + 3 for column in self.columns) > 125
 
 
+def _is_empty(value: Any) -> bool:
+    return pd.isna(value) or value == ""
+
+
 def _cell(value: Any, spec: str | None) -> Cell:
-    if pd.isna(value) or value == "":
+    if _is_empty(value):
         return Cell(MISSING)
     if pd.api.types.is_bool(value):
         return Cell("yes" if value else "no")
@@ -78,16 +83,21 @@ class Table:
     def __init__(
         self,
         frame: pd.DataFrame,
-        columns: Mapping[str, str | tuple[str, str]],
+        columns: Columns,
         limit: int | None = None,
         file: str | None = None,
+        hide_empty: bool = False,
     ) -> None:
         shown = frame.iloc[:limit]
+        values = {name: shown[name].tolist() for name in columns}
+        if hide_empty:
+            columns = {name: columns[name] for name in columns if not all(map(_is_empty, values[name]))}
         self.headings = [column if isinstance(column, str) else column[0] for column in columns.values()]
         self.formats = [None if isinstance(column, str) else column[1] for column in columns.values()]
         self.total, self.file = len(frame), file
         self.rows = [
-            list(map(_cell, row, self.formats)) for row in shown[list(columns)].itertuples(index=False)
+            list(map(_cell, row, self.formats))
+            for row in zip(*(values[name] for name in columns), strict=True)
         ]
         self.marks = list(shown["optimistic"]) if "optimistic" in shown else [False] * len(shown)
         self.optimistic = any(self.marks)

@@ -5,13 +5,13 @@ from typing import Any
 from exprbench.report.figures import Figures
 from exprbench.report.run import Run
 from exprbench.report.verdict import decide
-from exprbench.report.views import Table
+from exprbench.report.views import Columns, Table
 
 
 def build(run: Run, figures: Figures) -> dict[str, Any]:
     verdict = decide(run)
     (run.folder / "verdict.txt").write_text(verdict.text(), encoding="utf-8")
-    columns: dict[str, str | tuple[str, str]] = {
+    columns: Columns = {
         "dataset": "Dataset",
         "family": "Family",
         "signal": "Signal",
@@ -21,8 +21,4 @@ def build(run: Run, figures: Figures) -> dict[str, Any]:
         "p": ("p against chance", "p"),
         "ahead_of": "Methods it clearly beats",
     }
-    filled = verdict.datasets.replace("", None).notna().any()
-    return {
-        "verdict": verdict,
-        "datasets": Table(verdict.datasets, {key: value for key, value in columns.items() if filled[key]}),
-    }
+    return {"verdict": verdict, "datasets": Table(verdict.datasets, columns, hide_empty=True)}

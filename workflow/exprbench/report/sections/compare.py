@@ -11,7 +11,7 @@ from exprbench.report.figures import Figures, Picture
 from exprbench.report.plots import performance
 from exprbench.report.roc import roc_table
 from exprbench.report.run import ALPHA, Run
-from exprbench.report.views import Cell, Grid, Table, auc_cell, tint
+from exprbench.report.views import Cell, Columns, Grid, Table, auc_cell, tint
 from exprbench.report.words import counted, marked, p_text
 
 _MEAN = "Mean AUC"  # no dataset has a space in its name
@@ -58,7 +58,7 @@ def _matrix(run: Run, tests: pd.DataFrame, file: str) -> Grid | None:
 def _within(run: Run, name: str) -> dict[str, Any]:
     tests, file = run.table("within_dataset"), "tables/within_dataset.tsv"
     tests = tests[tests["dataset"] == name]
-    columns: dict[str, str | tuple[str, str]] = {
+    columns: Columns = {
         "method_a": "Method",
         "method_b": "Against",
         "difference": ("AUC difference", "+.3f"),
@@ -84,7 +84,7 @@ def _dataset(run: Run, figures: Figures, name: str, curves: pd.DataFrame) -> dic
         caption += " Both are means over the classes, each against the rest."
     if run.config["cv"]["scheme"] == "loo" and aucs["optimistic"].any():
         caption += " Under the published protocol, the scores of all left-out samples are pooled."
-    columns: dict[str, str | tuple[str, str]] = {
+    columns: Columns = {
         "method": "Method",
         "auc": ("AUC", ".2f"),
         "p_chance_adjusted": ("p against chance", "p"),
@@ -115,7 +115,7 @@ def _across(run: Run, figures: Figures) -> dict[str, Any] | None:
     if len(run.targets) < 2 or tests.empty:
         return None
     used = tests["datasets"].map(lambda names: _datasets_used(names.split(), run.targets))
-    columns: dict[str, str | tuple[str, str]] = {
+    columns: Columns = {
         "method_a": "Method",
         "method_b": "Against",
         "mean_difference": ("AUC difference", "+.3f"),

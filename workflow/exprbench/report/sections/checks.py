@@ -1,0 +1,152 @@
+"""The optional analyses that put a result to the test."""
+
+from typing import Any
+
+import pandas as pd
+
+from exprbench.analyses.shuffled_labels import BEST
+from exprbench.evaluation.result import OK
+from exprbench.report.figures import Figures
+from exprbench.report.plots import analyses as plots
+from exprbench.report.run import ALPHA, Run
+from exprbench.report.views import Cell, Columns, Grid, Table, auc_cell
+from exprbench.report.words import marked
+
+_MOST_SAMPLES = 100
+_SHUFFLED: Columns = {
+    "method": "Method",
+    "auc": ("Real AUC", ".2f"),
+    "null_mean": ("Shuffled AUC", ".2f"),
+    "null_low": ("95% from", ".2f"),
+    "null_high": ("to", ".2f"),
+    "p_permutation": ("p", "p"),
+    "p_against_best": ("p against the best", "p"),
+    "reason": "Why there is no figure",
+}
+_APPLIED: Columns = {
+    "method": "Method",
+    "auc": ("AUC", ".2f"),
+    "ci_low": ("95% from", ".2f"),
+    "ci_high": ("to", ".2f"),
+    "accuracy": ("Accuracy", ".0%"),
+    "majority_accuracy": ("Commonest class", ".0%"),
+    "n_scored": ("Samples scored", ",.0f"),
+    "n_shared_samples": ("Also in training", ",.0f"),
+    "n_genes": ("Genes", ",.0f"),
+    "normalisation": "Normalised by",
+    "reason": "Why there is no figure",
+}
+
+
+def _marked(run: Run, table: pd.DataFrame) -> pd.DataFrame:
+    """Add `optimistic`, and `reason` for a status other than ok."""
+
+    def is_optimistic(row: Any) -> bool:
+        if row.method == BEST:
+            return run.fitted.loc[run.fitted["dataset"] == row.dataset, "optimistic"].any()
+        return any(
+            run.is_optimistic(name, row.method) for name in (row.dataset, getattr(row, "train", row.dataset))
+        )
+
+    optimistic = pd.Series(map(is_optimistic, table.itertuples()), table.index, dtype=bool)
+    return table.assign(optimistic=optimistic, reason=table["status"].replace(OK, ""))
+
+
+def _reasons(table: pd.DataFrame) -> Table:
+    counts = table[table["status"] != OK].groupby("status", as_index=False).size()
+    return Table(counts, {"status": "Why some figures are missing", "size": ("Figures", ",d")})
+
+
+def _shuffled(run: Run, figures: Figures) -> dict[str, Any]:
+    tests = _marked(run, run.table("shuffled_labels"))
+    best, picture = tests[tests["method"] == BEST], None
+    if len(best):
+        nulls = run.table("shuffled_aucs").merge(run.fitted[["dataset", "method"]])
+        caption = "The best method's AUC on the real labels, against the best method's AUC in each shuffle."
+        picture = figures.add(
+            "shuffled_labels", plots.shuffles(best, nulls), caption, best["optimistic"].any()
+        )
+    shuffles = run.config["shuffled_labels"]["shuffles"]
+    return {
+        "shuffles": shuffles,
+        "too_few": 1 / (shuffles + 1) > ALPHA,
+        "picture": picture,
+        "tables": {
+            name: Table(
+                rows.sort_values("auc", ascending=False),
+                _SHUFFLED,
+                file="tables/shuffled_labels.tsv",
+                hide_empty=True,
+            )
+            for name, rows in tests.groupby("dataset", sort=False)
+        },
+    }
+
+
+def _cross_study(run: Run) -> dict[str, Any]:
+    table = _marked(run, run.table("cross_study"))
+    cells = {
+        (f"{row.train} → {row.dataset}", row.method): auc_cell(row, row.optimistic)
+        for row in table.itertuples()
+    }
+    pairs, methods = dict.fromkeys(key[0] for key in cells), set(table["method"])
+    columns = [method for method in run.methods if method in methods]
+    return {
+        "grid": Grid("Trained → tested", list(pairs), columns, cells, "tables/cross_study.tsv"),
+        "reasons": _reasons(table),
+    }
+
+
+def _learning_curve(run: Run, figures: Figures) -> dict[str, Any]:
+    table = _marked(run, run.table("learning_curve"))
+    drawn, picture = table[table["status"] == OK], None
+    if len(drawn):
+        caption = "AUC on the same test folds, with fewer labelled samples to train on."
+        figure = plots.learning_curves(drawn, run.methods)
+        picture = figures.add("learning_curve", figure, caption, drawn["optimistic"].any())
+    return {"picture": picture, "reasons": _reasons(table)}
+
+
+def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Grid:
+    """Samples by methods: the predicted class, and the score where one class is scored."""
+    samples = list(scores["sample"].unique()[:_MOST_SAMPLES])
+    cells = {}
+    for (sample, method), rows in scores[scores["sample"].isin(samples)].groupby(["sample", "method"]):
+        # A method with a model for each source has several rows, which may disagree.
+        call = " / ".join(filter(None, rows["predicted"].unique()))
+        score = rows["score"].mean() if rows["positive"].nunique() == 1 else float("nan")
+        if pd.notna(score):
+            lines = list(filter(None, [call, f"{score:+.3g}"]))
+            cells[sample, method] = Cell(marked(lines[0], method in optimistic), score, tuple(lines[1:]))
+        else:
+            cells[sample, method] = Cell(marked(call or rows["status"].iloc[0], method in optimistic))
+    return Grid("Sample", samples, list(scores["method"].unique()), cells, "tables/applied.tsv")
+
+
+def _applied(run: Run) -> list[dict[str, Any]]:
+    scores, cohorts = run.table("applied"), []
+    for (train, name), rows in _marked(run, run.table("applied_summary")).groupby(
+        ["train", "dataset"], sort=False
+    ):
+        own = scores[(scores["train"] == train) & (scores["dataset"] == name)]
+        cohorts.append(
+            {
+                "title": f"{name}, scored by models of {train}",
+                "summary": Table(rows, _APPLIED, file="tables/applied_summary.tsv", hide_empty=True),
+                "notes": list(filter(None, rows["note"].unique())),
+                "positive": list(filter(None, own["positive"].unique())),
+                "n_samples": own["sample"].nunique(),
+                "calls": _calls(own, set(rows.loc[rows["optimistic"], "method"])),
+            }
+        )
+    return cohorts
+
+
+def build(run: Run, figures: Figures) -> dict[str, Any]:
+    wanted = run.config["analyses"]
+    return {
+        "shuffled": _shuffled(run, figures) if "shuffled_labels" in wanted else None,
+        "cross_study": _cross_study(run) if "cross_study" in wanted else None,
+        "learning_curve": _learning_curve(run, figures) if "learning_curve" in wanted else None,
+        "applied": _applied(run) if run.experiment.applied else [],
+    }

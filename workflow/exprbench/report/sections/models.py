@@ -1,0 +1,102 @@
+"""The models refitted on whole datasets, and the genes that the folds agree on."""
+
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+
+from exprbench.report.figures import Figures
+from exprbench.report.run import Run
+from exprbench.report.views import Cell, Columns, Grid, Table, tint
+from exprbench.report.words import counted, marked
+
+_MOST_RULES, _MOST_WEIGHTS, _MOST_GENES, _MOST_MODULES = 30, 10, 20, 30
+_MOST_METHODS = 20  # on each dataset; a large grid of settings would swell the page
+_RULES: Columns = {
+    "rule": "Rule",
+    "certainty": ("Certainty", ".2f"),
+    "covered": ("Matches", ",.0f"),
+    "correct": ("Correct", ",.0f"),
+    "coverage": ("Coverage", ".0%"),
+    "p_fisher": ("Fisher's p", ".1e"),
+    "sources": "Source",
+    "source_genes": "Source gene",
+    "modules": "Module",
+}
+_WEIGHTS: Columns = {"gene": "Gene", "probe": "Probe", "weight": ("Weight", "+.3g")}
+_MODULES: Columns = {
+    "module": "Module",
+    "theme": "Theme",
+    "n_genes": ("Genes", ",.0f"),
+    "source_genes": "Source genes",
+}
+
+
+def _rows_by_key(table: pd.DataFrame, key: list[str]) -> Callable[..., pd.DataFrame]:
+    positions = table.groupby(key).indices
+    return lambda *values: table.iloc[positions.get(values, [])]
+
+
+def _genes(run: Run, name: str) -> Grid | None:
+    """The genes with the highest share of fits, summed over methods. A gene counts as its most chosen probe."""
+    table = run.table("gene_frequency")
+    shares = table[table["dataset"] == name].groupby(["gene", "method"])["frequency"].max()
+    if shares.empty:
+        return None
+    genes = shares.groupby("gene").sum().sort_values(ascending=False, kind="stable").index[:_MOST_GENES]
+    cells = {
+        (gene, method): Cell(
+            marked(f"{share:.0%}", run.is_optimistic(name, method)), share, colour=tint(0.7 * share)
+        )
+        for (gene, method), share in shares.loc[genes].items()
+    }
+    methods = [method for method in run.methods if method in {key[1] for key in cells}]
+    return Grid("Gene", list(genes), methods, cells, "tables/gene_frequency.tsv")
+
+
+class _Models:
+    def __init__(self, run: Run) -> None:
+        self.run, key, weights = run, ["dataset", "method", "positive", "part"], run.table("weights")
+        probes = weights["feature"].where(weights["feature"] != weights["gene"], "")
+        self.fits = _rows_by_key(run.table("models"), key[:2])
+        self.modules = _rows_by_key(run.table("modules"), key[:3])
+        self.rules = _rows_by_key(run.table("rules"), key)
+        self.weights = _rows_by_key(weights.assign(probe=probes), key)
+
+    def _fit(self, fit: Any, n_fits: int) -> dict[str, Any]:
+        key = (fit.dataset, fit.method, fit.positive, fit.part)
+        rules, weights = self.rules(*key), self.weights(*key)
+        return {
+            "about": fit,
+            "rules": Table(rules, _RULES, max(_MOST_RULES // n_fits, 3), "tables/rules.tsv", hide_empty=True),
+            "weights": Table(weights, _WEIGHTS, _MOST_WEIGHTS, "tables/weights.tsv", hide_empty=True),
+            "modules": Table(self.modules(*key[:3]), _MODULES, _MOST_MODULES // n_fits, "tables/modules.tsv"),
+        }
+
+    def of(self, name: str, method: str) -> dict[str, Any]:
+        fits = self.fits(name, method)
+        size = counted(round(fits["n_features"].mean()), self.run.experiment.methods[method].entry.level[:-1])
+        if n_rules := round(fits["n_rules"].mean()):
+            size = f"{counted(n_rules, 'rule')} on {size}"
+        return {
+            "method": marked(method, self.run.is_optimistic(name, method)),
+            "size": size if len(fits) == 1 else f"{len(fits)} models, on average {size}",
+            "one_against_rest": fits["positive"].nunique() > 1,
+            "fits": [self._fit(fit, len(fits)) for fit in fits.itertuples()],
+        }
+
+
+def build(run: Run, figures: Figures) -> dict[str, Any] | None:
+    models, datasets = _Models(run), []
+    for name in run.targets:
+        methods = [method for method in run.methods if len(models.fits(name, method))]
+        if methods:
+            datasets.append(
+                {
+                    "name": name,
+                    "genes": _genes(run, name),
+                    "models": [models.of(name, method) for method in methods[:_MOST_METHODS]],
+                    "n_left_out": len(methods[_MOST_METHODS:]),
+                }
+            )
+    return {"datasets": datasets} if datasets else None
