@@ -10,6 +10,14 @@ properties:
     minProperties: 1
     propertyNames: {$ref: "#/$defs/name"}
     additionalProperties: {$ref: dataset.schema.yaml}
+  unidentified:
+    type: object
+    additionalProperties: {type: string, minLength: 1}
+    default: {}
+  stand_ins:
+    type: object
+    additionalProperties: {$ref: "#/$defs/name"}
+    default: {}
   targets: {$ref: "#/$defs/names"}
   methods:
     type: array
@@ -38,6 +46,7 @@ properties:
       properties:
         train: {$ref: "#/$defs/name"}
         to: {$ref: "#/$defs/name"}
+        methods: {type: array, minItems: 1, uniqueItems: true, items: {type: string}}
         normalisation: {enum: [auto, sample, cohort], default: auto}
   analyses:
     type: array
@@ -65,7 +74,20 @@ properties:
   comparisons:
     type: array
     minItems: 1
-    items: {type: array, minItems: 2, maxItems: 2, uniqueItems: true, items: {type: string}}
+    items: {$ref: "#/$defs/pair"}
+  transfer_counts: {type: array, items: {$ref: "#/$defs/pair"}, uniqueItems: true, default: []}
+  heat_maps:
+    type: array
+    default: []
+    uniqueItems: true
+    items:
+      type: object
+      additionalProperties: false
+      required: [dataset, method]
+      properties:
+        dataset: {$ref: "#/$defs/name"}
+        method: {type: string}
+  published_figures: {type: string, minLength: 1}
   protocol: {$ref: "#/$defs/protocol", default: honest}
   mirror: {type: string}
   go:
@@ -85,6 +107,7 @@ $defs:
       Names become file names, so use up to 80 letters, digits, '_', '.' or '-',
       starting with a letter or digit.
   names: {type: array, minItems: 1, uniqueItems: true, items: {$ref: "#/$defs/name"}}
+  pair: {type: array, minItems: 2, maxItems: 2, uniqueItems: true, items: {type: string}}
   protocol: {enum: [honest, published]}
   method:
     type: [string, object]
@@ -96,7 +119,26 @@ $defs:
       params: {type: object}
       grid: {type: object, additionalProperties: {type: array, minItems: 1, uniqueItems: true}}
       targets: {$ref: "#/$defs/names"}
-      protocol: {$ref: "#/$defs/protocol"}
+      protocol: {enum: [honest, published, both]}
+      dataset_params: {type: object, additionalProperties: {type: object}}
+      published_params: {type: object}
       train_per_class: {type: integer, minimum: 2}
       scale: {enum: [z, log]}
       level: {enum: [genes, probes]}
+      select:
+        type: object
+        additionalProperties: false
+        required: [test]
+        properties:
+          test: {enum: [t, welch, moderated_t, rank_sum, aw_fisher]}
+          p: {type: number, exclusiveMinimum: 0, maximum: 1}
+          fdr: {type: number, exclusiveMinimum: 0, maximum: 1}
+          top: {type: integer, minimum: 1}
+          at_least: {type: integer, minimum: 1, default: 1}
+      merge: {enum: [combat, zscore]}
+      unlabelled:
+        type: object
+        additionalProperties: false
+        properties:
+          from: {$ref: "#/$defs/names"}
+          leftover: {type: boolean}

@@ -95,7 +95,7 @@ def _score(
     if unseen.empty:
         raise CannotFit(f"every sample is also in {training.name}")
 
-    task = load_task(variant, files, aligned.training)
+    task = load_task(variant, files, aligned.training, cohort)
     task = _without_cohort(variant, task, training, cohort, files)
     train = training_positions(task.y, task.groups, Split(0, 0, np.arange(0)), variant.train_per_class, seed)
     found = answers(fit_variant(variant, task, train, fit_seed(seed)), unseen.to_numpy(), len(task.classes))
@@ -128,6 +128,7 @@ def score_cohort(
     variant: Variant, files: Files, cohort: Dataset, normalisation: str, seed: int
 ) -> Mapping[str, pd.DataFrame]:
     """Return the tables `scores` and `summary`. `files` are those of `load_task`, with `others` as sources."""
+    variant = replace(variant, params=variant.entry.for_new_cohorts | variant.params)
     key = {"train": Dataset(files["dataset"]).name, "dataset": cohort.name, "method": variant.id}
     try:
         scores, summary = _score(variant, files, cohort, normalisation, seed)

@@ -8,9 +8,11 @@ from itertools import combinations
 from typing import Any
 
 from exprbench.config.methods import expand
+from exprbench.config.reduced import without_datasets
 from exprbench.config.schema import validated
 from exprbench.data.locations import FileRef, local_path
 from exprbench.data.settings import input_files
+from exprbench.discovery.files import kdvs_files
 from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS, RULE_PARAMETERS
 from exprbench.methods.variant import Variant
 from exprbench.ontology.files import go_files
@@ -23,22 +25,29 @@ def _settings_id(settings: Mapping[str, Any]) -> str:
 
 
 class Experiment:
-    """The config with its defaults. `exprbench.config.checks` looks for faults beyond the schema's."""
+    """The config with its defaults. `exprbench.config.checks` looks for faults beyond the schema's.
 
-    def __init__(self, config: Mapping[str, Any]) -> None:
+    Given the `unavailable` datasets, each with its reason, it is the experiment that can run without them.
+    """
+
+    def __init__(self, config: Mapping[str, Any], unavailable: Mapping[str, str] | None = None) -> None:
         self.config = validated(config)
+        self.unavailable = dict(unavailable or {})
+        if unavailable is not None:
+            self.config = without_datasets(self.config, unavailable)
         self.name: str = self.config["name"]
         self.datasets: dict[str, dict[str, Any]] = self.config["datasets"]
-        for name in {job["to"] for job in self.config["apply"]} & self.datasets.keys():
-            self.datasets[name].setdefault("label", "none")
-        self.labelled = [name for name, spec in self.datasets.items() if spec.get("label") != "none"]
-        self.targets: list[str] = self.config.get("targets", self.labelled)
         self.listed = [
             (variant, block.get("targets") if isinstance(block, dict) else None)
             for block in self.config["methods"]
             for variant in expand(block, self.config)
         ]
         self.methods = {variant.id: variant for variant, _ in self.listed}
+        self.lenders = {name for variant in self.methods.values() for name in variant.borrows}
+        for name in ({job["to"] for job in self.config["apply"]} | self.lenders) & self.datasets.keys():
+            self.datasets[name].setdefault("label", "none")
+        self.labelled = [name for name, spec in self.datasets.items() if spec.get("label") != "none"]
+        self.targets: list[str] = self.config.get("targets", self.labelled)
 
     @cached_property
     def runs(self) -> list[tuple[str, str]]:
@@ -57,7 +66,7 @@ class Experiment:
             (job["train"], job["to"], variant.id)
             for job in self.config["apply"]
             for variant, only in self.listed
-            if only is None or job["train"] in only
+            if (only is None or job["train"] in only) and variant.id in job.get("methods", self.methods)
         ]
 
     def apply_normalisation(self, train: str, to: str) -> str:
@@ -81,6 +90,7 @@ class Experiment:
         """The datasets that some job reads."""
         needed = {
             *self.targets,
+            *self.lenders,
             *(name for job in self.config["apply"] for name in (job["train"], job["to"])),
         }
         needed |= {source for name in needed for source in self.sources(name)}
@@ -88,7 +98,7 @@ class Experiment:
 
     @property
     def comparisons(self) -> list[list[str]]:
-        return self.config.get("comparisons") or [list(pair) for pair in combinations(self.methods, 2)]
+        return self.config.get("comparisons", [list(pair) for pair in combinations(self.methods, 2)])
 
     @cached_property
     def families(self) -> dict[str, list[str]]:
@@ -121,6 +131,7 @@ class Experiment:
     def file_refs(self) -> Iterator[FileRef]:
         """Yield every file that the config names."""
         yield from self._go_refs().values()
+        yield from kdvs_files(self.config)
         for name in self.used:
             yield from input_files(self.datasets[name]).values()
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from exprbench.config.availability import Mode, unavailable_datasets
 from exprbench.config.checks import check_experiment
 from exprbench.config.experiment import Experiment
 from exprbench.config.schema import refuse_repeated_keys
@@ -11,9 +12,12 @@ from exprbench.errors import InputError
 
 
 def load_experiment(
-    config: Mapping[str, Any], files: Sequence[str | Path] = (), check: bool = True
+    config: Mapping[str, Any], files: Sequence[str | Path] = (), check: bool = True, fetch: bool = False
 ) -> Experiment:
-    """Return the experiment, or raise InputError naming the config `files` and the fault."""
+    """Return the experiment, or raise InputError naming the config `files` and the fault.
+
+    With `fetch`, optional datasets are fetched now, to learn which of them the run can have.
+    """
     try:
         for file in files if check else ():
             refuse_repeated_keys(Path(file))
@@ -22,4 +26,9 @@ def load_experiment(
             check_experiment(experiment)
     except InputError as error:
         raise InputError(f"{', '.join(map(str, files)) or 'The config'} has a fault:\n  {error}") from None
+    mode: Mode = "recall" if not check else "fetch" if fetch else "plan"
+    experiment = Experiment(experiment.config, unavailable_datasets(experiment.config, mode))
+    if not experiment.runs:
+        reasons = "".join(f"\n  {name}: {reason}" for name, reason in experiment.unavailable.items())
+        raise InputError(f"No target is available, so there is nothing to run.{reasons}")
     return experiment

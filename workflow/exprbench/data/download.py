@@ -16,11 +16,12 @@ from tqdm import tqdm
 
 from exprbench.data.content import content_fault
 from exprbench.data.locations import (
-    DOWNLOADS,
     FileRef,
     address,
     configured_sha256,
     local_path,
+    mirror_folder,
+    mirror_places,
     sha256,
     verify,
 )
@@ -177,16 +178,8 @@ class _Transfer:
             raise Unreachable(self._reason(f"{fault}{wait}"), self.url) from None
 
 
-def _copy_from_folder(url: str, mirror: str, part: Path) -> None:
-    folder = Path(mirror).expanduser()
-    if not folder.is_dir():
-        raise InputError(f"`mirror` must be a folder or a web address, but there is no folder {mirror}.")
-    # A copy of resources/downloads serves as a mirror too; it spells odd names in its own way.
-    places = [folder / Path(local_path(url)).relative_to(DOWNLOADS)]
-    parts = urlsplit(_shown(url))
-    literal = Path(parts.netloc + unquote(parts.path))
-    if not parts.query and ".." not in literal.parts:
-        places.insert(0, folder / literal)
+def _copy_from_folder(url: str, folder: Path, part: Path) -> None:
+    places = mirror_places(url, folder)
     source = next((place for place in places if place.is_file()), None)
     if source is None:
         raise NotFound(f"The mirror has no file {places[0]}.", url)
@@ -204,8 +197,8 @@ def download(ref: FileRef, mirror: str | None = None) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     part = path.with_name(f".{uuid4().hex}.part")
     try:
-        if mirror and not mirror.lower().startswith(("http://", "https://")):
-            _copy_from_folder(url, mirror, part)
+        if folder := mirror_folder(mirror):
+            _copy_from_folder(url, folder, part)
         else:
             _Transfer(url, mirror).run(part)
         found, expected = sha256(part), configured_sha256(ref)

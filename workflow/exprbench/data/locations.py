@@ -64,6 +64,23 @@ def local_path(ref: FileRef) -> str:
     return str(Path(location).expanduser()) if location.startswith("~/") else location
 
 
+def mirror_folder(mirror: str | None) -> Path | None:
+    """Return the config's `mirror` if it is a folder, and None if it is a web address or absent."""
+    if not mirror or mirror.lower().startswith(("http://", "https://")):
+        return None
+    if not Path(mirror).expanduser().is_dir():
+        raise InputError(f"`mirror` must be a folder or a web address, but there is no folder {mirror}.")
+    return Path(mirror).expanduser()
+
+
+def mirror_places(url: str, folder: Path) -> list[Path]:
+    """Return where a mirror may keep a file. A copy of resources/downloads spells odd names its own way."""
+    parts = urlsplit(url)
+    literal = Path(parts.netloc.rpartition("@")[2] + unquote(parts.path))
+    places = [folder / literal] if not parts.query and ".." not in literal.parts else []
+    return [*places, folder / Path(local_path(url)).relative_to(DOWNLOADS)]
+
+
 def sha256(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

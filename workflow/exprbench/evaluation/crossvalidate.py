@@ -35,7 +35,9 @@ def cross_validate(
     values, folds = task.X.to_numpy(), []
     for split in splits:
         train = training_positions(task.y, task.groups, split, variant.train_per_class, seed)
-        fits = fit_variant(variant, task, train, fit_seed(seed, split.repeat, split.fold), columns)
+        fits = fit_variant(
+            variant, task, train, fit_seed(seed, split.repeat, split.fold), columns, split.test
+        )
         fold = answers(fits, values[split.test], len(task.classes))
         fold["row"] = split.test[fold["row"]]
         for name, value in (("repeat", split.repeat), ("fold", split.fold), ("n_train", len(train))):

@@ -1,52 +1,25 @@
 """Fit one method on one training set. Only the training samples' labels get past this point."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.evaluation.task import Task
+from exprbench.evaluation.training_set import NO_SOURCE, Columns, Scaling, training_set, unlabelled_samples
 from exprbench.methods.base import Assessment, Classifier
 from exprbench.methods.external import ExternalClassifier
 from exprbench.methods.variant import Variant
 
 _WITHOUT = {
-    "sources": "no source: no other labelled dataset is in its family",
-    "source_rules": "no source: no other labelled dataset is in its family",
+    "sources": NO_SOURCE,
+    "source_rules": NO_SOURCE,
     "modules": "no functional module: the sources' rules have too few annotated genes",
     "gene_sets": "no annotated gene",
     "unlabelled": "no unlabelled sample",
 }
-
-
-@dataclass(frozen=True)
-class Scaling:
-    """Each feature's centre and unit, from training samples alone.
-
-    Centring on the whole dataset would give a held-out sample away: its values
-    would be minus the sum of the others.
-    """
-
-    centre: Floats
-    unit: Floats
-    columns: pd.Index
-
-    @classmethod
-    def of(cls, training: Floats, columns: pd.Index, scale: str) -> "Scaling":
-        unit = np.ones(len(columns))
-        if scale == "z":
-            spread = training.std(axis=0, ddof=1)
-            unit = np.where(spread > 1e-12, spread, np.inf)
-        return cls(training.mean(axis=0), unit, columns)
-
-    def apply(self, values: Floats) -> pd.DataFrame:
-        scaled = values - self.centre
-        scaled /= self.unit
-        return pd.DataFrame(scaled, columns=self.columns, copy=False)
 
 
 class Fit(NamedTuple):
@@ -56,7 +29,7 @@ class Fit(NamedTuple):
     part: str
     estimator: Classifier
     scaling: Scaling
-    kept: Ints | slice  # the columns that it was given
+    kept: Columns  # the columns that it was given
 
     def assess(self, values: Floats) -> Assessment:
         """Answer for samples on the task's log scale."""
@@ -71,7 +44,7 @@ def build_estimator(variant: Variant, inputs: Mapping[str, Any], seed: int) -> C
     for need in variant.entry.needs:
         if inputs.get(need) is None or not len(inputs[need]):
             raise CannotFit(_WITHOUT[need])
-    params = {need: inputs[need] for need in variant.entry.inputs if need in inputs}
+    params: dict[str, Any] = {need: inputs[need] for need in variant.entry.inputs if need in inputs}
     if "random_state" in estimator.get_params(deep=False):
         params["random_state"] = seed
     estimator.set_params(**params | variant.params)
@@ -82,32 +55,40 @@ def leaked_columns(variant: Variant, task: Task) -> dict[int, Ints]:
     """Under the published protocol, choose genes from all labels, as the method's paper did."""
     if variant.protocol != "published":
         return {}
-    values = task.X.to_numpy()
-    scaled = Scaling.of(values, task.X.columns, variant.entry.scale).apply(values).to_numpy()
-    return {
-        positive: build_estimator(variant, task.side_inputs.get(positive, {}), 0).preselect(
-            scaled, (task.y == positive).astype(np.int64)
-        )
-        for positive in task.positives
-    }
+    columns = {}
+    for positive in task.positives:
+        whole = training_set(variant, task, np.arange(len(task.y)), positive)
+        estimator = build_estimator(variant, task.side_inputs.get(positive, {}), 0)
+        columns[positive] = np.arange(task.X.shape[1])[whole.kept][
+            estimator.preselect(whole.X.to_numpy(), whole.y)
+        ]
+    return columns
 
 
 def fit_variant(
-    variant: Variant, task: Task, train: Ints, seed: int, columns: Mapping[int, Ints] | None = None
+    variant: Variant,
+    task: Task,
+    train: Ints,
+    seed: int,
+    columns: Mapping[int, Ints] | None = None,
+    test: Ints | None = None,
 ) -> list[Fit]:
-    """Fit each part of the method, for each positive class, on the samples at positions `train`."""
-    training = task.X.to_numpy()[train]
-    scaling = Scaling.of(training, task.X.columns, variant.entry.scale)
-    X, labels, groups = scaling.apply(training), task.y[train], task.groups[train]
+    """Fit each part of the method, for each positive class, on the samples at positions `train`.
+
+    Samples in neither `train` nor `test` may serve without their labels.
+    """
+    spare = None
+    if variant.uses_leftover:
+        spare = np.setdiff1d(np.arange(len(task.y)), train if test is None else np.union1d(train, test))
     fits = []
     for positive in task.positives:
-        kept = (columns or {}).get(positive, slice(None))
+        training = training_set(variant, task, train, positive, (columns or {}).get(positive))
         inputs = dict(task.side_inputs.get(positive, {}))
-        if task.unlabelled is not None and len(task.unlabelled):
-            inputs["unlabelled"] = scaling.apply(task.unlabelled.to_numpy()).iloc[:, kept]
+        if (unlabelled := unlabelled_samples(task, training, spare)) is not None:
+            inputs["unlabelled"] = unlabelled
         for part, estimator in build_estimator(variant, inputs, seed).parts().items():
-            estimator.fit(X.iloc[:, kept], (labels == positive).astype(np.int64), groups=groups)
-            fits.append(Fit(positive, part, estimator, scaling, kept))
+            estimator.fit(training.X, training.y, groups=training.groups)
+            fits.append(Fit(positive, part, estimator, training.scaling, training.kept))
     return fits
 
 

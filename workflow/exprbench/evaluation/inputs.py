@@ -1,14 +1,15 @@
 """Build a method's task from the files that the rules hand to its job."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from exprbench.data.dataset import Dataset
+from exprbench.data.dataset import Dataset, standardise
+from exprbench.data.duplicates import shared_samples
 from exprbench.evaluation.design import encode, read_samples
-from exprbench.evaluation.sources import read_shared, sources_for
+from exprbench.evaluation.sources import read_shared, sources_for, with_their_groups
 from exprbench.evaluation.task import Task, positive_classes
 from exprbench.methods.model import Rule
 from exprbench.methods.variant import Variant
@@ -50,8 +51,27 @@ def _side_inputs(variant: Variant, dataset: Dataset, features: pd.DataFrame, fil
     return inputs
 
 
-def load_task(variant: Variant, files: Files, genes: pd.DataFrame | None = None) -> Task:
-    """Read `dataset`, `samples` and whichever side inputs are among the files. `genes` replaces the values."""
+def _borrowed(variant: Variant, files: Files, tested: Sequence[Dataset]) -> pd.DataFrame | None:
+    """Return the lending cohorts' samples on their common features, without any patient of the `tested`."""
+    found = []
+    for lender in map(Dataset, files.get("lenders", [])):
+        if lender.name not in (dataset.name for dataset in tested):
+            seen = {sample for dataset in tested for sample in shared_samples(lender, dataset)["sample"]}
+            values = lender.probes if variant.entry.level == "probes" else lender.genes
+            values = values[~with_their_groups(lender.samples, seen)].sort_index()
+            found += [standardise(values)] if len(values) > 1 else []
+    if variant.borrows and not found:
+        return pd.DataFrame()
+    return pd.concat(found, join="inner", ignore_index=True) if found else None
+
+
+def load_task(
+    variant: Variant, files: Files, genes: pd.DataFrame | None = None, scored: Dataset | None = None
+) -> Task:
+    """Read `dataset`, `samples` and whichever side inputs are among the files.
+
+    `genes` replaces the values, and `scored` is another cohort that the model will be tested on.
+    """
     dataset, samples = Dataset(files["dataset"]), read_samples(files["samples"])
     if genes is None and variant.entry.level == "probes":
         values, features = dataset.probes, dataset.features
@@ -66,4 +86,5 @@ def load_task(variant: Variant, files: Files, genes: pd.DataFrame | None = None)
         values.index.get_indexer(samples.index)
     ]  # row by row in memory, as folds read it
     X = pd.DataFrame(rows, index=samples.index, columns=values.columns, copy=False)
-    return Task(dataset.classes, X, y, groups, unlabelled, side_inputs)
+    borrowed = _borrowed(variant, files, [dataset, scored] if scored else [dataset])
+    return Task(dataset.classes, X, y, groups, unlabelled, side_inputs, borrowed)

@@ -62,7 +62,7 @@ def as_source(dataset: Dataset, positive: str | None, without: frozenset[str]) -
     if np.bincount(y, minlength=2).min() < 2:
         return None
     zscores = standardise(dataset.zscores[~removed]) if removed.any() else dataset.zscores
-    return Source(dataset.name, zscores.loc[labels.index], y)
+    return Source(dataset.name, zscores.loc[labels.index], y, lambda: dataset.genes)
 
 
 def sources_for(

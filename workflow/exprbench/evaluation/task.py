@@ -24,6 +24,7 @@ class Task:
     groups: Ints
     unlabelled: pd.DataFrame | None = None  # of the same cohort, on the same scale
     side_inputs: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # by positive class
+    borrowed: pd.DataFrame | None = None  # other cohorts' samples, z-scored within each, without labels
 
     @property
     def positives(self) -> list[int]:

@@ -1,6 +1,8 @@
 """Another study that a transfer method may learn from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,14 @@ class Source:
     name: str
     expression: pd.DataFrame
     labels: ArrayLike
+    read_log_values: Callable[[], pd.DataFrame] | None = None
+
+    @cached_property
+    def log_values(self) -> pd.DataFrame:
+        """`expression` before it was z-scored, where that is known."""
+        if self.read_log_values is None:
+            return self.expression
+        return self.read_log_values().loc[self.expression.index]
 
     def codes(self, classes: NDArray[Any]) -> Ints:
         """Return each sample's position in the target's sorted `classes`."""

@@ -13,6 +13,10 @@ from exprbench.errors import InputError
 logger = logging.getLogger(__name__)
 
 
+class SeriesUnreachable(InputError):
+    """None of a study's candidate files could be fetched. The message's first line says why."""
+
+
 def _by_hand(candidates: list[str], link: Path) -> str:
     listed = "".join(f"\n    {url}" for url in candidates)
     return f"To supply it by hand, save the first of these that exists as {link.absolute()}:{listed}"
@@ -27,7 +31,7 @@ def _link_first(candidates: list[str], link: Path, mirror: str | None) -> bool:
         except NotFound as error:
             logger.info(error.reason)
         except Unreachable as error:
-            raise InputError(f"{error.reason}\n{_by_hand(candidates, link)}") from None
+            raise SeriesUnreachable(f"{error.reason}\n{_by_hand(candidates, link)}") from None
         else:
             link.unlink(missing_ok=True)
             link.symlink_to(os.path.relpath(target.resolve(), link.parent.resolve()))
@@ -43,7 +47,7 @@ def fetch_series(study: str, link: Path, mirror: str | None = None) -> None:
     cached = [url for url in candidates if Path(local_path(url)).is_file()]
     if not _link_first(cached or candidates, link, mirror):
         hint = "" if platform or geo.startswith("GDS") else ", and add `platform` if it has several"
-        raise InputError(
+        raise SeriesUnreachable(
             f"Found no file for {study} {f'in the mirror {mirror}' if mirror else 'on GEO'}. "
             f"Check that the accession is right and public{hint}.\n{_by_hand(candidates, link)}"
         )
