@@ -40,7 +40,11 @@ def settings_with(protocol="honest", seed=1, **changes):
         "datasets": {"a": {"geo": "GSE1", "label": "none"}},
         "kdvs": {"domains": ["BP"], "chunks": 1, "random_sets": 0} | changes,
     }
-    return {"benchmark_genes": None} | validated(config)["kdvs"] | {"protocol": protocol, "seed": seed}
+    return (
+        {"benchmark_genes": None, "prefiltered": False}
+        | validated(config)["kdvs"]
+        | {"protocol": protocol, "seed": seed}
+    )
 
 
 def expression(sizes, shifts, seed=0):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from discovery_examples import BRANCHES, ROOT, TERMS, write_ontology
-from exprbench.discovery.clusters import cluster_numbers, cluster_terms, subgraph
+from exprbench.discovery.clusters import cluster_numbers, cluster_terms, distances, subgraph
 from exprbench.ontology.go import GeneOntology
 from exprbench.ontology.resnik import information_content, resnik_similarity
 
@@ -46,6 +46,6 @@ def test_clusters_follow_the_branches_and_are_named_after_them(tmp_path):
 
 def test_the_literal_reading_cuts_by_inconsistency():
     positions = np.array([0, 0.01, 0.1, 0.11])
-    similarity = 1 - abs(positions[:, None] - positions)
-    assert list(cluster_numbers(similarity, "average", 0.8)) == [1, 1, 1, 1]
-    assert list(cluster_numbers(similarity, "single_inconsistent", 0.8)) == [1, 1, 2, 2]
+    distance = distances(1 - abs(positions[:, None] - positions))
+    assert list(cluster_numbers(distance, "average", 0.8)) == [1, 1, 1, 1]
+    assert list(cluster_numbers(distance, "single_inconsistent", 0.8)) == [1, 1, 2, 2]

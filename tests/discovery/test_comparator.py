@@ -104,7 +104,7 @@ def test_agreement_within_families_over_shared_terms():
                 "positive": positive,
                 "domain": "BP",
             }
-        )
+        ).assign(same_as="")
 
     terms = {
         "a": ranked(GENES, "x"),

@@ -44,6 +44,7 @@ def test_a_planted_term_comes_first(run, sizes, term, shifts):
         matthews_corrcoef([1, 0, 0, 1], [1, 0, 1, 0], sample_weight=counts), abs=1e-6
     )
     assert sorted(tables["terms"].term) == sorted(TERMS)
+    assert tables["terms"].set_index("term").same_as.dropna().to_dict() == {"GO:4000000": "GO:2000000"}
 
 
 @pytest.mark.parametrize("sizes", [(12, 12), (42, 7)])
@@ -121,6 +122,12 @@ def test_the_published_protocol_uses_the_papers_rules_and_says_so(run):
     np.testing.assert_allclose(small.error, 4 * (1 / 7) * (6 / 7) * small.balanced_error, atol=1e-8)
     one, other = (run["summary"].set_index(["protocol", "mu"]).sort_index() for run in (honest, published))
     pd.testing.assert_frame_equal(one[["significant", "genes"]], other[["significant", "genes"]])
+
+
+def test_every_figure_on_prefiltered_data_is_optimistic(run):
+    tables = run(expression((6, 6), {}), settings_with(max_size=5) | {"prefiltered": True})
+    assert tables["terms"].optimistic.all()
+    assert tables["summary"].optimistic.all()
 
 
 def test_three_classes_are_each_set_against_the_rest(run):

@@ -50,7 +50,7 @@ rule rank_kdvs_terms:
         mem_mb=memory(3, base=2000),
         runtime=minutes(0.1),
     params:
-        settings=step_settings(experiment.config, "rank"),
+        settings=lambda wildcards: step_settings(experiment.config, "rank", wildcards.dataset),
         code=fingerprint("exprbench.discovery.ranking"),
     script:
         f"{SCRIPTS}/kdvs_rank.py"
@@ -74,7 +74,7 @@ rule compare_kdvs:
         mem_mb=memory(3, base=1500),
         runtime=minutes(0.1),
     params:
-        settings=step_settings(experiment.config, "compare"),
+        settings=lambda wildcards: step_settings(experiment.config, "compare", wildcards.dataset),
         code=fingerprint("exprbench.discovery.comparator"),
     script:
         f"{SCRIPTS}/kdvs_compare.py"

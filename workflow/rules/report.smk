@@ -19,6 +19,7 @@ rule write_report:
         folds=expand(rules.write_folds.output, dataset=experiment.targets),
         gene_sets=list(gene_set_inputs(experiment).values()),
         analyses=ANALYSIS_TABLES,
+        discovery=KDVS_OUTPUTS,
     output:
         **{table: f"{OUT}/tables/{table}.tsv" for table in REPORT_TABLES},
         page=report(f"{OUT}/report.html", caption="../report/page.rst", category="Answer"),

@@ -28,12 +28,17 @@ def _pair_figures(one: pd.DataFrame, other: pd.DataFrame) -> tuple[float, ...]:
     )
 
 
+def _lists(terms: pd.DataFrame) -> dict[tuple[str, str], pd.DataFrame]:
+    distinct = terms[terms["same_as"] == ""]
+    return {place: part.set_index("term") for place, part in distinct.groupby(["positive", "domain"])}
+
+
 def agreement(terms: Mapping[str, pd.DataFrame], families: Iterable[Iterable[str]]) -> pd.DataFrame:
-    """Compare the `terms` tables of each pair of datasets in a family, by class and domain."""
-    lists = {
-        dataset: {place: part.set_index("term") for place, part in table.groupby(["positive", "domain"])}
-        for dataset, table in terms.items()
-    }
+    """Compare the `terms` tables of each pair of datasets in a family, by class and domain.
+
+    Terms that repeat another's probes are left out, or one gene would count many times.
+    """
+    lists = {dataset: _lists(table) for dataset, table in terms.items()}
     rows = []
     for family in families:
         for a, b in combinations([dataset for dataset in family if dataset in lists], 2):

@@ -12,13 +12,18 @@ from exprbench.ontology.go import GeneOntology
 from exprbench.ontology.resnik import information_content, resnik_similarity, terms_below
 
 
-def cluster_numbers(similarity: Floats, method: str, cut: float) -> Ints:
-    """Return each term's cluster, numbered from 1 by falling size, then by its first term."""
-    if len(similarity) == 1:
-        return np.ones(1, dtype=np.int64)
+def distances(similarity: Floats) -> Floats:
+    """Return 1 - similarity / its maximum, in SciPy's condensed form."""
     distance = squareform(similarity, checks=False)
     distance /= -(similarity.max() or 1)
     distance += 1
+    return distance
+
+
+def cluster_numbers(distance: Floats, method: str, cut: float) -> Ints:
+    """Return each term's cluster, numbered from 1 by falling size, then by its first term."""
+    if not len(distance):
+        return np.ones(1, dtype=np.int64)
     if method == "average":
         found = fcluster(linkage(distance, "average"), cut, "distance")
     else:
@@ -39,7 +44,7 @@ def cluster_terms(
 ) -> tuple[Ints, pd.DataFrame]:
     """Cluster one domain's terms, given best first. Return each one's cluster, and a table of them."""
     content = information_content(go.gene_sets(domain, propagate=False), go.ancestors)
-    numbers = cluster_numbers(resnik_similarity(terms, go.ancestors, content), method, cut)
+    numbers = cluster_numbers(distances(resnik_similarity(terms, go.ancestors, content)), method, cut)
     rows = []
     for number, members in pd.Series(terms).groupby(numbers):
         theme, best = _theme(members.tolist(), go, content), members.iloc[0]

@@ -13,11 +13,13 @@ COLUMNS = {
     "summary": "positive domain protocol mu status optimistic terms under_threshold under_threshold_shuffled "
     "significant probes genes",
     "terms": "term name error significant positive domain fdr random_p random_error "
-    "probes selected genes cluster model balanced_error margin tp tn fp fn mcc empty_folds optimistic",
+    "probes selected genes cluster model balanced_error margin tp tn fp fn mcc empty_folds "
+    "same_as optimistic",
     "unified_terms": "positive domain mu term name probes selected error fdr tp tn fp fn mcc model "
     "optimistic",
     "l1l2_terms": "positive domain mu term name error error_sd error_median training_error training_error_sd "
     "probes selected significant empty_folds optimistic",
+    "error_counts": "positive domain mu error_from error_to terms shuffled",
     "variables": f"positive domain mu term {_PROBE} frequency",
     "histograms": f"positive domain mu kind {_PROBE} selected not_selected",
     "clusters": "positive domain cluster terms theme theme_name best best_name",
@@ -30,7 +32,7 @@ COLUMNS = {
 }
 _TEXT = (
     "positive domain collection status term name feature symbol entrez genbank theme theme_name "
-    "best best_name parent parent_name"
+    "best best_name parent parent_name same_as"
 )
 
 

@@ -103,7 +103,8 @@ def _add_comparator(
     probes, error = signature(target, positive, settings)
     tables.add("signature", probes, positive=positive)
     genes, enriched = set(probes["symbol"].dropna()), set[str]()
-    about = {"positive": positive, "error": error, "optimistic": settings["protocol"] == "published"}
+    optimistic = settings["protocol"] == "published" or settings["prefiltered"]
+    about = {"positive": positive, "error": error, "optimistic": optimistic}
     for label, sets, names in _collections(catalogue, settings):
         found = enrichment(genes, sets, measured)
         found = found.assign(name=found["term"].map(names), enriched=found["q"] < settings["enrichment_fdr"])

@@ -24,6 +24,7 @@ TERM_TABLES = (
     "terms",
     "unified_terms",
     "l1l2_terms",
+    "error_counts",
     "variables",
     "histograms",
     "clusters",
@@ -32,10 +33,11 @@ TERM_TABLES = (
 COMPARATOR_TABLES = ("comparator", "signature", "enrichment", "coverage")
 
 
-def step_settings(config: Mapping[str, Any], step: str) -> dict[str, Any]:
+def step_settings(config: Mapping[str, Any], step: str, dataset: str | None = None) -> dict[str, Any]:
     """Return only what the step "score", "rank" or "compare" reads, so a new threshold refits nothing."""
-    own = {key: config["kdvs"].get(key) for key in _STEP_KEYS[step]}
-    return own | {"protocol": config["protocol"], "seed": config["cv"]["seed"]}
+    settings = {key: config["kdvs"].get(key) for key in _STEP_KEYS[step]}
+    settings |= {"protocol": config["protocol"], "seed": config["cv"]["seed"]}
+    return settings | {"prefiltered": dataset is not None and config["datasets"][dataset]["prefiltered"]}
 
 
 def kdvs_files(config: Mapping[str, Any]) -> list[FileRef]:

@@ -85,7 +85,9 @@ class Findings:
         table["significant"] = table["error"] < self.settings["max_error"]
         if self.protocol == "honest":
             table["significant"] &= table["fdr"] < self.settings["max_fdr"]
-        table["optimistic"] = (self.protocol == "published") | (table["model"] == "training_error")
+        table["optimistic"] = (table["model"] == "training_error") | (
+            self.protocol == "published" or self.settings["prefiltered"]
+        )
         return table.assign(**self._standing(table))
 
     def _standing(self, table: pd.DataFrame) -> dict[str, Floats | float]:
@@ -105,7 +107,9 @@ class Findings:
         table = self._terms.join(self._sets, on="set")
         standing = table["random_p"].fillna(1).where(table["significant"], 2)
         keys = table["term"].to_numpy(dtype=str), -table["margin"], table["error"], standing
-        return table.iloc[np.lexsort(keys)].reset_index(drop=True)
+        table = table.iloc[np.lexsort(keys)].reset_index(drop=True)
+        first = table.groupby("set")["term"].transform("first")
+        return table.assign(same_as=first.where(first != table["term"]))
 
     @cached_property
     def significant(self) -> pd.DataFrame:
@@ -126,7 +130,7 @@ class Findings:
         passing = (shuffled < self.settings["max_error"]).sum(axis=0)
         rows = np.unique(self.members.loc[self.members["selected"], "row"])
         return {
-            "optimistic": self.procedure.optimistic,
+            "optimistic": self.procedure.optimistic or self.settings["prefiltered"],
             "terms": len(self.terms),
             "under_threshold": int((self.terms["error"] < self.settings["max_error"]).sum()),
             "under_threshold_shuffled": passing.mean().round(2) if len(passing) else np.nan,
@@ -134,6 +138,20 @@ class Findings:
             "probes": len(rows),
             "genes": len(np.unique(self.target.gene_of[rows])),
         }
+
+    def error_counts(self) -> pd.DataFrame:
+        """Count the terms in each band of error, under the real labels and under an average shuffle."""
+        sets = self._terms["set"].to_numpy(dtype=np.int64)
+        shuffled = self.evidence.shuffled[sets, self.level]
+        edges = np.linspace(0, 1, 41).round(10)
+        return pd.DataFrame(
+            {
+                "error_from": edges[:-1],
+                "error_to": edges[1:],
+                "terms": np.histogram(self.terms["error"], edges)[0],
+                "shuffled": (np.histogram(shuffled, edges)[0] / shuffled.shape[1]).round(2),
+            }
+        )
 
     def variables(self, probes: pd.DataFrame) -> pd.DataFrame:
         """Return the selected probes of each significant term. Small terms keep all, with no frequency."""

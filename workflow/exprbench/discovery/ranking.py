@@ -41,6 +41,7 @@ def _add_lists(tables: Collected, found: Findings, probes: pd.DataFrame) -> None
     by_error = found.terms.sort_values(["error", "margin"], ascending=[True, False], kind="stable")
     tables.add("unified_terms", by_error[by_error["significant"]], **place)
     tables.add("l1l2_terms", by_error[by_error["model"] == "l1l2"], **place)
+    tables.add("error_counts", found.error_counts(), **place)
     tables.add("variables", found.variables(probes), **place)
     tables.add("histograms", found.histograms(probes), **place)
 

@@ -18,6 +18,7 @@ SECTIONS = [
     ("compare", "Compare the methods"),
     ("transfer", "Help from other studies"),
     ("models", "Read the models"),
+    ("discovery", "Functions that carry the signal"),
     ("data", "Check the data"),
     ("checks", "Check the result"),
     ("cite", "Cite"),
