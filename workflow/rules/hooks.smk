@@ -1,4 +1,10 @@
+from exprbench.config.availability import remove_stale_tables
+
+
 onstart:
+    remove_stale_tables(Path(OUT), experiment)
+    for name, reason in experiment.unavailable.items():
+        print(f"exprbench: going on without {name}. {reason}", file=sys.stderr)
     # The limit on submissions leaves a timer running for each finished job, and each timer makes Snakemake
     # look at every waiting job again. Local jobs need no such limit.
     if workflow.local_exec:

@@ -4,6 +4,7 @@ from exprbench.paths import PACKAGE
 from exprbench.report.inputs import gene_set_inputs
 
 REPORT_TABLES = ["roc", "transfer_gain", "data_checks", "batches", "pca", "shared_genes"]
+REPORT_TABLES += ["unavailable", "published", "transfer_counts"]
 REPORT_MODULES = [f"exprbench.report.sections.{path.stem}" for path in PACKAGE.glob("report/sections/*.py")]
 
 
@@ -19,6 +20,7 @@ rule write_report:
         folds=expand(rules.write_folds.output, dataset=experiment.targets),
         gene_sets=list(gene_set_inputs(experiment).values()),
         analyses=ANALYSIS_TABLES,
+        models=[rules.cross_validate.output.result.format(**item) for item in experiment.config["heat_maps"]],
         discovery=KDVS_OUTPUTS,
     output:
         **{table: f"{OUT}/tables/{table}.tsv" for table in REPORT_TABLES},
@@ -45,7 +47,7 @@ rule write_report:
     params:
         experiment=lambda wildcards: experiment,
         # Snakemake compares only plain values between runs.
-        config=lambda wildcards: [experiment.config, experiment.unavailable],
+        config=lambda wildcards: [experiment.config, experiment.unavailable, list(map(list, experiment.claims))],
         code=fingerprint(*REPORT_MODULES),
         templates=fingerprint_files(PACKAGE / "report"),
     script:

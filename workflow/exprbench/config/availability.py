@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
+from exprbench.config.experiment import Experiment
 from exprbench.data.geo.addresses import series_candidates
 from exprbench.data.locations import FileRef, address, local_path, mirror_folder, mirror_places
 from exprbench.data.settings import input_files
@@ -74,3 +75,19 @@ def unavailable_datasets(config: Mapping[str, Any], mode: Mode) -> dict[str, str
         if spec["optional"] and (reason := why_unavailable(spec, config.get("mirror"), mode)):
             reasons[name] = f"Not fetched. {reason}"
     return reasons
+
+
+def remove_stale_tables(folder: Path, experiment: Experiment) -> None:
+    """Delete the tables of an earlier run that had more datasets, where no job will replace them.
+
+    The fits behind them stay, so they come back cheaply with the dataset.
+    """
+    if not experiment.unavailable:
+        return
+    stale = [table for table in folder.glob("kdvs/*/*.tsv") if table.parent.name in experiment.unavailable]
+    if not experiment.applied:
+        stale += folder.glob("tables/applied*.tsv")
+    if "cross_study" not in experiment.config["analyses"]:
+        stale += folder.glob("tables/cross_study.tsv")
+    for table in stale:
+        table.unlink()

@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from exprbench.config.methods import expand
+from exprbench.config.published import Claim
 from exprbench.config.reduced import without_datasets
 from exprbench.config.schema import validated
 from exprbench.data.locations import FileRef, local_path
@@ -32,6 +33,7 @@ class Experiment:
 
     def __init__(self, config: Mapping[str, Any], unavailable: Mapping[str, str] | None = None) -> None:
         self.config = validated(config)
+        self.claims: list[Claim] = []  # from the file `published_figures`
         self.unavailable = dict(unavailable or {})
         if unavailable is not None:
             self.config = without_datasets(self.config, unavailable)

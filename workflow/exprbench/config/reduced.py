@@ -53,6 +53,13 @@ def without_datasets(config: Config, unavailable: Collection[str]) -> Config:
         "apply": moved(config["apply"], "train", "to"),
         "heat_maps": [item for item in moved(config["heat_maps"], "dataset") if item["method"] in ids],
     }
+    families = [
+        spec["family"]
+        for spec in left["datasets"].values()
+        if "family" in spec and spec.get("label") != "none"
+    ]
+    if len(families) == len(set(families)):
+        left["analyses"] = [name for name in config["analyses"] if name != "cross_study"]
     for key in config.keys() & {"comparisons", "transfer_counts"}:
         left[key] = [pair for pair in config[key] if ids.issuperset(pair)]
     return left | ({"targets": placed(config["targets"])} if "targets" in config else {})

@@ -15,9 +15,12 @@ from exprbench.tables import write_table
 # Each is a module in sections/ and a template, with its heading. `build` returns None to be left out.
 SECTIONS = [
     ("answer", "The answer"),
+    ("unavailable", "Datasets left out"),
+    ("published", "Beside the published figures"),
     ("compare", "Compare the methods"),
     ("transfer", "Help from other studies"),
     ("models", "Read the models"),
+    ("heat_maps", "See the models' genes"),
     ("discovery", "Functions that carry the signal"),
     ("data", "Check the data"),
     ("checks", "Check the result"),
