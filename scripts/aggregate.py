@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.aggregate import aggregate
 from exprbench.evaluation.model_tables import model_tables, module_table

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.evaluation.target_modules import modules_of
 from exprbench.jobs import logged
 from exprbench.ontology.go import GeneOntology

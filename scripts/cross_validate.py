@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.evaluation.benchmark import benchmark
 from exprbench.evaluation.design import read_splits
 from exprbench.evaluation.inputs import load_task

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.source_rules import family_rules
 from exprbench.evaluation.sources import read_shared

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.analyses.collect import join_pieces
 from exprbench.jobs import logged
 from exprbench.tables import write_table

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from pathlib import Path
 
 from exprbench.discovery.comparator import compare

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 import numpy as np
 
 from exprbench.discovery.chunks import score_chunk

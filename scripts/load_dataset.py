@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from typing import TYPE_CHECKING, Any
 
 from exprbench.data.load import load_dataset

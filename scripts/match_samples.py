@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.sources import find_shared_samples
 from exprbench.jobs import logged

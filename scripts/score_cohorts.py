@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.analyses.collect import write_pieces
 from exprbench.analyses.other_cohort import score_cohort
 from exprbench.data.dataset import Dataset

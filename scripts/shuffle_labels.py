@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.analyses.collect import write_pieces
 from exprbench.analyses.shuffled_labels import null_aucs
 from exprbench.evaluation.inputs import load_task

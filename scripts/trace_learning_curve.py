@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.analyses.collect import write_pieces
 from exprbench.analyses.learning_curve import learning_curve
 from exprbench.evaluation.design import read_splits

@@ -1,3 +1,7 @@
+from exprbench.warm_start import hand_over
+
+hand_over()
+
 from exprbench.data.dataset import Dataset
 from exprbench.data.duplicates import duplicate_pairs
 from exprbench.evaluation.design import draw_design, write_splits

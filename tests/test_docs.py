@@ -14,7 +14,7 @@ def test_the_notebook_example_runs():
     names = {}
     exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S)[1], names)
     assert names["search"].best_score_ > 0.7
-    assert "ESR1" in names["scorecard"].describe().weights
+    assert "GATA3" in names["scorecard"].describe().weights
 
 
 @pytest.mark.parametrize("method", REGISTRY)

@@ -13,7 +13,7 @@ from workspace import REPOSITORY, SNAKEMAKE, Workspace
 pytestmark = pytest.mark.xdist_group("end_to_end")
 
 METHODS = ["rl", "trl", "trlfm", "kdvs", "rf"]
-FINAL = {"aggregate", "report", "benchmark"}
+FINAL = {"aggregate", "write_report", "benchmark"}
 
 
 @pytest.fixture(scope="module")

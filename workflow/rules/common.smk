@@ -4,10 +4,12 @@ from pathlib import Path
 
 from snakemake_interface_executor_plugins.settings import ExecMode
 
-from exprbench.config.fingerprint import fingerprint
+from exprbench.config.fingerprint import fingerprint, input_stamp
 from exprbench.config.load import load_experiment
 from exprbench.config.numba_cache import private_numba_cache
 from exprbench.config.resources import fits_per_run, fitting_minutes, memory, minutes
+from exprbench.data.locations import local_path
+from exprbench.data.settings import input_files
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
 
@@ -41,6 +43,10 @@ wildcard_constraints:
     family="[^/]+",
     method="[^/]+",
     settings="[^/]+",
+
+
+def dataset_files(wildcards):
+    return sorted({local_path(ref) for ref in input_files(experiment.data_spec(wildcards.dataset)).values()})
 
 
 def normalised(datasets):

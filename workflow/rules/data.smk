@@ -1,12 +1,9 @@
-from exprbench.data.locations import local_path
-from exprbench.data.settings import input_files, load_settings, normalise_settings
+from exprbench.data.settings import load_settings, normalise_settings
 
 
 rule load_dataset:
     input:
-        lambda wildcards: sorted(
-            {local_path(ref) for ref in input_files(experiment.data_spec(wildcards.dataset)).values()}
-        ),
+        dataset_files,
     output:
         matrix=f"{OUT}/datasets/{{dataset}}/loaded.npy",
         about=f"{OUT}/datasets/{{dataset}}/loaded.json",
@@ -20,6 +17,7 @@ rule load_dataset:
         runtime=minutes(0.05),
     params:
         spec=lambda wildcards: load_settings(experiment.data_spec(wildcards.dataset)),
+        files=lambda wildcards: input_stamp(dataset_files(wildcards)),
         code=fingerprint("exprbench.data.load"),
     script:
         f"{SCRIPTS}/load_dataset.py"

@@ -1,13 +1,17 @@
 from exprbench.config.availability import remove_stale_tables
 
 
+from exprbench.warm_start import start_server
+
+
 onstart:
     remove_stale_tables(Path(OUT), experiment)
     for name, reason in experiment.unavailable.items():
         print(f"exprbench: going on without {name}. {reason}", file=sys.stderr)
-    # The limit on submissions leaves a timer running for each finished job, and each timer makes Snakemake
-    # look at every waiting job again. Local jobs need no such limit.
     if workflow.local_exec:
+        start_server()
+        # The limit on submissions leaves a timer running for each finished job, and each timer makes
+        # Snakemake look at every waiting job again. Local jobs need no such limit.
         workflow.scheduler.job_rate_limiter = None
 
 

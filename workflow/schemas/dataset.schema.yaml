@@ -137,7 +137,7 @@ properties:
         default: highest_mean
   family:
     description: The datasets of a family are each other's sources.
-    type: string
+    $ref: config.schema.yaml#/$defs/name
   prefiltered:
     description: The genes were chosen using the labels, so every figure is optimistic.
     type: boolean
