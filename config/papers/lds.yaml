@@ -10,8 +10,8 @@ datasets:
     drop: {ajcc_stage: 4}
     label:
       event: dfs_event (disease free survival; cancer recurrence)
-      positive: recurrence
-      negative: no recurrence
+      positive: {recurrence: recurrence}
+      negative: {no recurrence: no recurrence}
       time: dfs_time
       unit: months
       horizon: 5 years

@@ -4,11 +4,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 from scipy import stats
-from synthetic import study
 
 from exprbench.methods.steps.select import choose, gene_p
 from exprbench.stats.aw_fisher import aw_fisher, best_subset_p
 from exprbench.stats.combat import combat
+from synthetic import study
 
 SVA = Path(__file__).parents[1] / "reference" / "sva"
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from synthetic import CV, full_task, study, task_of
 
 from exprbench.errors import CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate
@@ -14,6 +13,7 @@ from exprbench.evaluation.training_set import training_set
 from exprbench.methods.registry import REGISTRY
 from exprbench.methods.source import Source
 from exprbench.methods.variant import Variant
+from synthetic import CV, full_task, study, task_of
 
 TESTS = ["t", "welch", "moderated_t", "rank_sum", "aw_fisher"]
 

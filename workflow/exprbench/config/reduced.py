@@ -46,7 +46,7 @@ def without_datasets(config: Config, unavailable: Collection[str]) -> Config:
 
     methods = [left for block in config["methods"] for left in reduced(block)]
     ids = {variant.id for block in methods for variant in expand(block, config)}
-    left = config | {
+    left: Config = config | {
         "datasets": {place: config["datasets"][place] for place in places.values()},
         "stand_ins": {name: place for name, place in places.items() if name != place},
         "methods": methods,
