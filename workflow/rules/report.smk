@@ -47,7 +47,11 @@ rule write_report:
     params:
         experiment=lambda wildcards: experiment,
         # Snakemake compares only plain values between runs.
-        config=lambda wildcards: [experiment.config, experiment.unavailable, list(map(list, experiment.claims))],
+        config=lambda wildcards: [
+            experiment.config,
+            experiment.unavailable,
+            list(map(list, experiment.claims)),
+        ],
         code=fingerprint(*REPORT_MODULES),
         templates=fingerprint_files(PACKAGE / "report"),
     script:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from exprbench.analyses.shuffled_labels import permutation_table
-from exprbench.evaluation.comparisons import across_datasets, summarise
+from exprbench.evaluation.comparisons import across_datasets, benjamini_hochberg, summarise
 from exprbench.evaluation.result import OK
 from exprbench.report.run import ALPHA, Run
 
@@ -25,6 +25,10 @@ class Standing:
     @property
     def leader(self) -> str | None:
         return next(iter(self.ranked.index[self.ranked["beats_chance"]]), None)
+
+    @property
+    def measure(self) -> str:
+        return "mean AUC" if len(self.datasets) > 1 else "AUC"
 
     @property
     def failed_shuffles(self) -> bool:
@@ -78,14 +82,25 @@ def both_ways(tests: pd.DataFrame) -> pd.DataFrame:
     return pd.concat([tests, turned], ignore_index=True)
 
 
+def wins(tests: pd.DataFrame) -> pd.DataFrame:
+    """Return the tests in which `method_a` is significantly better."""
+    direction = tests["rank_biserial" if "rank_biserial" in tests else "difference"]
+    return tests[(tests["p_bh"] <= ALPHA) & (direction > 0)]
+
+
 def honest_tests(run: Run) -> pd.DataFrame:
-    """Return the tests across datasets from both sides, redone without prefiltered datasets if need be."""
+    """Return the tests across datasets from both sides.
+
+    They are redone without any optimistic figures, whose small p-values would soften the others' adjustment.
+    """
     tests = run.table("significance")
-    if any(run.experiment.datasets[name]["prefiltered"] for name in run.targets):
-        tests = across_datasets(run.honest, run.experiment.comparisons).assign(optimistic=False)
-    return both_ways(tests[~tests["optimistic"] & (tests["n"] > 0)])
+    if tests["optimistic"].any():
+        tests = across_datasets(run.honest, run.experiment.comparisons)
+    return both_ways(tests[tests["n"] > 0])
 
 
 def honest_tests_within(run: Run) -> pd.DataFrame:
+    """As `honest_tests`, within each dataset."""
     tests = run.table("within_dataset")
-    return both_ways(tests[~tests["optimistic"]])
+    tests = tests[~tests["optimistic"]]
+    return both_ways(tests.assign(p_bh=tests.groupby("dataset")["p"].transform(benjamini_hochberg)))

@@ -1,10 +1,12 @@
 """The style that all figures share, and their files."""
 
+import re
 import warnings
 from base64 import b64encode
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,8 @@ BLUE, ORANGE, GREEN = PALETTE[:3]
 GREY, PALE = "#7b8590", "#cfd4d9"
 OPTIMISTIC = f"{MARK} Optimistic: test labels helped to build or choose the model."
 
+_OUTLINE, _DIGITS = re.compile(rb'<path d="[^"]*"'), re.compile(rb"(\.\d\d)\d+")
+_CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # one in a user's name would break the XML
 _STYLE = {
     "svg.hashsalt": "exprbench",  # or ids are random
     "svg.fonttype": "none",  # text stays editable
@@ -66,6 +70,14 @@ def label_width(labels: Sequence[str]) -> float:
     return 0.075 * max(map(len, labels), default=0)
 
 
+def _svg(figure: Figure) -> bytes:
+    buffer = BytesIO()
+    figure.savefig(buffer, format="svg", metadata={"Date": None, "Creator": None})
+    # A hundredth of a point is precise enough, and keeps the page small.
+    short = _OUTLINE.sub(lambda outline: _DIGITS.sub(rb"\1", outline[0]), buffer.getvalue())
+    return _CONTROL.sub(b" ", short)
+
+
 @dataclass(frozen=True)
 class Picture:
     file: str  # under results/<name>
@@ -87,7 +99,7 @@ class Figures:
         file = f"figures/{name}.svg"
         path = self.folder / file
         path.parent.mkdir(parents=True, exist_ok=True)
-        figure.savefig(path, metadata={"Date": None, "Creator": None})
+        path.write_bytes(_svg(figure))
         address = f"data:image/svg+xml;base64,{b64encode(path.read_bytes()).decode()}"
         self.pictures.append(Picture(file, caption, address, round(figure.get_figwidth() * 105)))
         return self.pictures[-1]

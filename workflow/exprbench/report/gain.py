@@ -4,7 +4,7 @@ import pandas as pd
 
 from exprbench.methods.registry import REGISTRY
 from exprbench.methods.variant import Variant
-from exprbench.report.evidence import both_ways
+from exprbench.report.evidence import both_ways, honest_tests_within
 from exprbench.report.run import Run
 
 _COLUMNS = ["dataset", "method", "baseline", "gain", "ci_low", "ci_high", "p_bh", "optimistic"]
@@ -43,9 +43,9 @@ def transfer_gain(run: Run) -> pd.DataFrame:
     """Return a row for each target that has sources and each method that borrows."""
     targets = [name for name in run.targets if run.experiment.sources(name)]
     wide = run.fitted.pivot(index="dataset", columns="method", values="auc").reindex(targets)
-    within = both_ways(run.table("within_dataset")).set_index(["dataset", "method_a", "method_b"])
-    tests = within[["ci_low", "ci_high", "p_bh"]]
-    tests = tests[~tests.index.duplicated()].to_dict("index")
+    key = ["dataset", "method_a", "method_b"]
+    within = pd.concat([honest_tests_within(run), both_ways(run.table("within_dataset"))])
+    tests = within.drop_duplicates(key).set_index(key)[["ci_low", "ci_high", "p_bh"]].to_dict("index")
     rows = []
     for method, variant in run.experiment.methods.items():
         if borrows(variant) and method in wide:

@@ -1,6 +1,6 @@
 """A methods paragraph that says what this run did, and its references."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from exprbench.methods.variant import Variant
@@ -20,111 +20,118 @@ _SOURCES = {
 
 def settings_of(variant: Variant) -> str:
     """Return what sets a variant apart from its method's defaults."""
-    plain = Variant(variant.id, variant.entry).to_dict()
-    changed = {
-        key: value for key, value in variant.to_dict().items() if value != plain[key] and key != "params"
-    }
+    plain = Variant(variant.id, variant.entry, variant.params).to_dict()
+    changed = {key: value for key, value in variant.to_dict().items() if value != plain[key]}
     return "; ".join(f"{key} = {value}" for key, value in (variant.params | changed).items())
 
 
-def _span(numbers: list[int]) -> str:
-    return f"{min(numbers):,}" if min(numbers) == max(numbers) else f"{min(numbers):,} to {max(numbers):,}"
+def _span(numbers: Iterable[int]) -> str:
+    low, *_, high = sorted([*numbers] * 2)
+    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
 def _data(run: Run) -> Iterator[str]:
     records = {name: run.dataset(name).record for name in run.targets}
-    sizes = _span([sum(record["class_counts"].values()) for record in records.values()])
-    genes = _span([record["genes"] for record in records.values()])
-    yield f"We analysed {counted(len(records), 'dataset')} ({listed(records)}) of {sizes} labelled samples and {genes} genes."
+    yield (
+        f"We analysed {counted(len(records), 'dataset')} ({listed(records)}) of "
+        f"{_span(sum(record['class_counts'].values()) for record in records.values())} labelled samples and "
+        f"{_span(record['genes'] for record in records.values())} genes."
+    )
     for key, step in (("logged", "log-transformed"), ("quantile_normalised", "quantile-normalised")):
         if names := [name for name, record in records.items() if record[key]]:
-            where = "" if len(names) == len(records) else f" in {listed(names)}"
-            yield f"Values were {step}{where}."
+            yield f"Values were {step}{'' if len(names) == len(records) else f' in {listed(names)}'}."
+
+
+def _methods(run: Run, variants: list[Variant]) -> Iterator[str]:
+    by_paper: dict[str, list[str]] = {}
+    for title, reference in dict.fromkeys((v.entry.title, v.entry.reference) for v in variants):
+        by_paper.setdefault(reference.rpartition(", ")[0], []).append(_in_sentence(title))
+    groups = (listed(titles) + (f" ({paper})" if paper else "") for paper, titles in by_paper.items())
+    yield f"We evaluated these classifiers, as implemented in exprbench: {'; '.join(groups)}."
+    if changed := [f"{variant.id} ({settings_of(variant)})" for variant in variants if settings_of(variant)]:
+        yield f"Settings were the defaults, except for {listed(changed, most=6)}."
+    if any(map(borrows, variants)) and any(map(run.experiment.sources, run.targets)):
+        yield (
+            "For transfer, the other datasets of a target's family served as sources, "
+            "without any sample that they share with the target."
+        )
+
+
+def _in_sentence(title: str) -> str:
+    keeps_capital = not title.split()[0][1:].islower() or title.startswith("Gaussian")
+    return title if keeps_capital else title[0].lower() + title[1:]
 
 
 def _scheme(run: Run) -> str:
-    cv, folds = run.config["cv"], run.table("fold_auc")
-    if cv["scheme"] == "loo":
-        return "leave-one-out cross-validation, with the AUC taken from held-out sets of one sample or group per class"
-    if cv["scheme"] == "5x2":
+    if run.config["cv"]["scheme"] == "loo":
+        return "leave-one-out cross-validation (for the AUC, one sample or group of each class was left out)"
+    if run.config["cv"]["scheme"] == "5x2":
         return "stratified 5x2 cross-validation"
     # Small datasets get fewer folds and more repeats than the config says.
-    used = folds.groupby("dataset")[["fold", "repeat"]].max()
-    return f"stratified cross-validation (folds: {_span(list(used['fold']))}; repeats: {_span(list(used['repeat']))})"
+    used = run.table("fold_auc").groupby("dataset")[["fold", "repeat"]].max()
+    return f"stratified cross-validation (folds: {_span(used['fold'])}; repeats: {_span(used['repeat'])})"
 
 
 def _design(run: Run, variants: list[Variant]) -> Iterator[str]:
-    titles = list(
-        dict.fromkeys(
-            variant.entry.title
-            + (f" ({variant.entry.reference.rpartition(', ')[0]})" if variant.entry.reference else "")
-            for variant in variants
-        )
-    )
-    yield f"The {'classifiers were' if len(titles) > 1 else 'classifier was'}: {'; '.join(titles)}."
-    yield f"Performance was estimated by {_scheme(run)}, with seed {run.config['cv']['seed']} and the same folds for every method."
-    yield (
-        "Near-duplicate samples"
-        + ", and samples of one group,"
-        * any("group" in run.experiment.datasets[name] for name in run.targets)
-        + " shared a fold."
-    )
+    cv, specs = run.config["cv"], {name: run.experiment.datasets[name] for name in run.targets}
+    yield f"Performance was estimated by {_scheme(run)}, with seed {cv['seed']}."
+    grouped = ", and samples of one group," if any("group" in spec for spec in specs.values()) else ""
+    yield f"All methods had the same folds, and any near-duplicate samples{grouped} shared a fold."
     if any(len(run.dataset(name).classes) > 2 for name in run.targets):
         yield "With more than two classes, each was scored against the rest and the AUCs were averaged."
-    if sizes := [variant.train_per_class for variant in variants if variant.train_per_class]:
-        yield f"Training sets were cut to {_span(sizes)} samples per class{'' if len(sizes) == len(variants) else ' for some methods'}."
     if len(run.honest):
-        lead = f"Except for figures marked {MARK}, every" if run.fitted["optimistic"].any() else "Every"
-        yield f"{lead} step that uses labels was fitted within the training fold, and the AUC is the mean over test folds."
-    if published := [variant.id for variant in variants if variant.protocol == "published"]:
-        pooled = ", with leave-one-out scores pooled (standard error after Hanley and McNeil 1982)" * (
-            run.config["cv"]["scheme"] == "loo"
+        yield (
+            f"{f'Except for figures marked {MARK}, every' if run.fitted['optimistic'].any() else 'Every'} "
+            "step that uses labels was fitted within the training fold, and the AUC is the mean over folds."
         )
-        yield f"The figures of {listed(published)} follow the published protocol{pooled}, which can let test labels in, and are marked as optimistic ({MARK})."
-    if prefiltered := [name for name in run.targets if run.experiment.datasets[name]["prefiltered"]]:
-        yield f"The genes of {listed(prefiltered)} had been chosen using all labels, so figures on them are optimistic ({MARK})."
-    if any(map(borrows, variants)) and any(map(run.experiment.sources, run.targets)):
-        yield "For transfer, the other datasets of a target's family served as sources, without any sample shared with the target."
+    if published := [variant.id for variant in variants if variant.protocol == "published"]:
+        yield (
+            f"The figures of {listed(published)} follow the published protocol, which can let test labels "
+            f"in, and are marked as optimistic ({MARK})."
+        )
+        if cv["scheme"] == "loo":
+            yield "Their leave-one-out scores were pooled into one AUC (Hanley and McNeil 1982)."
+    if prefiltered := [name for name, spec in specs.items() if spec["prefiltered"]]:
+        yield (
+            f"The genes of {listed(prefiltered)} had been chosen using all labels, "
+            f"so figures on them are optimistic ({MARK})."
+        )
 
 
 def _tests(run: Run) -> Iterator[str]:
-    has_pairs = len(run.table("within_dataset")) > 0
-    if run.table("fold_auc").groupby(["dataset", "method", "part"]).size().max() > 1:
-        how = (
-            "the combined F test (Alpaydin 1999)"
+    if run.table("fold_auc").duplicated(["dataset", "method", "part"]).any():
+        yield "Intervals and tests within a dataset use " + (
+            "the combined F test (Alpaydin 1999)."
             if run.config["cv"]["scheme"] == "5x2"
-            else "the corrected resampled t test (Nadeau and Bengio 2003)"
+            else "the corrected resampled t test (Nadeau and Bengio 2003)."
         )
-        yield f"Intervals and tests within a dataset use {how}."
     if run.fitted["method"].nunique() > 1:
         yield "Tests against chance are one-sided, with Bonferroni's correction for the number of methods."
     if len(run.targets) > 1:
         yield "Evidence against chance was combined over datasets by Stouffer's method."
-        if (run.table("significance")["n"] > 1).any():
-            has_pairs = True
-            yield "Methods were compared across datasets by two-sided Wilcoxon signed-rank tests, with datasets that share samples averaged into one."
-    if has_pairs:
+    if tested_across := (run.table("significance")["n"] > 1).any():
+        yield (
+            "Methods were compared across datasets by two-sided Wilcoxon signed-rank tests, "
+            "with datasets that share samples averaged into one."
+        )
+    if tested_across or len(run.table("within_dataset")):
         pairs = "the planned pairs" if "comparisons" in run.config else "all pairs"
         yield f"P-values between methods were adjusted over {pairs} (Benjamini and Hochberg 1995)."
     if "shuffled_labels" in run.config["analyses"]:
-        yield f"Cross-validation was repeated on {counted(run.config['shuffled_labels']['shuffles'], 'permutation')} of the labels."
+        shuffles = counted(run.config["shuffled_labels"]["shuffles"], "permutation")
+        yield f"Cross-validation was repeated on {shuffles} of the labels."
 
 
 def methods_paragraph(run: Run, record: Mapping[str, Any]) -> tuple[str, list[str]]:
     """Return the paragraph and its references. `record` is the run's provenance."""
-    variants = [
-        variant for variant in run.experiment.methods.values() if variant.id in set(run.fitted["method"])
-    ]
-    sentences = [*_data(run), *([*_design(run, variants), *_tests(run)] if variants else [])]
-    if record["go_release"]:
-        sentences.append(
-            f"Gene functions came from the Gene Ontology (Ashburner et al. 2000), release {record['go_release']}."
-        )
-    versions = record["versions"]
-    sentences.append(
-        f"The analysis ran in exprbench {versions['exprbench']} on Snakemake {versions['snakemake']} (Mölder et al. 2021)."
-    )
-    paragraph = " ".join(sentences)
+    variants = [run.experiment.methods[method] for method in run.fitted["method"].unique()]
+    sentences = list(_data(run))
+    if variants:
+        sentences += [*_methods(run, variants), *_design(run, variants), *_tests(run)]
+    if release := record["go_release"]:
+        sentences.append(f"We used release {release} of the Gene Ontology (Ashburner et al. 2000).")
+    software = "The analysis ran in exprbench {exprbench} on Snakemake {snakemake} (Mölder et al. 2021)."
+    paragraph = " ".join([*sentences, software.format(**record["versions"])])
     references = {variant.entry.reference for variant in variants if variant.entry.reference}
     references |= {f"{name}, {place}" for name, place in _SOURCES.items() if name in paragraph}
     return paragraph, sorted(references)

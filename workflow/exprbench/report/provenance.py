@@ -3,14 +3,15 @@
 import json
 import platform
 import re
-from importlib.metadata import PackageNotFoundError, version
+import tomllib
+from importlib.metadata import version
 from typing import Any
 
 from exprbench.config.fingerprint import fingerprint_files
 from exprbench.data.locations import sha256
 from exprbench.ontology.files import go_files
 from exprbench.ontology.go import GeneOntology
-from exprbench.paths import PACKAGE
+from exprbench.paths import PACKAGE, ROOT
 from exprbench.report.inputs import gene_set_inputs
 from exprbench.report.run import Run
 
@@ -30,10 +31,10 @@ def without_secrets(value: Any) -> Any:
 
 
 def _version(library: str) -> str:
-    try:
-        return version(library)
-    except PackageNotFoundError:
-        return "not installed"
+    project = ROOT / "pyproject.toml"
+    if library == "exprbench" and project.is_file():  # a checkout need not be installed
+        return tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"]
+    return version(library)
 
 
 def provenance(run: Run) -> dict[str, Any]:

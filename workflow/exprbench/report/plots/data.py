@@ -28,8 +28,7 @@ def _distributions(axes: Any, percentiles: Sequence[Sequence[float]], title: str
 
 
 def _shortened(label: str) -> str:
-    plain = "".join(c if c.isprintable() else " " for c in label)  # SVG cannot hold control characters
-    return plain if len(plain) <= _LONGEST_LABEL else f"{plain[:11]}…{plain[-12:]}"
+    return label if len(label) <= _LONGEST_LABEL else f"{label[:11]}…{label[-12:]}"
 
 
 def samples_overview(quantiles: Mapping[str, Any], pca: pd.DataFrame, classes: Sequence[str]) -> Figure:
@@ -37,9 +36,12 @@ def samples_overview(quantiles: Mapping[str, Any], pca: pd.DataFrame, classes: S
     _distributions(before, quantiles["before"], "Before normalisation")
     _distributions(after, quantiles["after"], "After")
     before.set_ylabel("Log expression")
+    after.sharey(before)
+    before.autoscale(axis="y")
     # Shape tells the classes apart in grey print too.
     groups = [
-        (name, pca["label"] == name, *look) for name, *look in zip(classes, cycle(PALETTE), cycle("o^sDvP"))
+        (name, pca["label"] == name, colour, marker)
+        for name, colour, marker in zip(classes, cycle(PALETTE), cycle("o^sDvP"))
     ]
     groups.append(("no label", pca["label"].isna(), GREY, "x"))
     handles, size = [], 4 if len(pca) < 300 else 2.5

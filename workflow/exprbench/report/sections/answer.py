@@ -2,10 +2,15 @@
 
 from typing import Any
 
+import pandas as pd
+
 from exprbench.report.figures import Figures
+from exprbench.report.paragraph import settings_of
 from exprbench.report.run import Run
 from exprbench.report.verdict import decide
 from exprbench.report.views import Columns, Table
+
+_METHODS = {"method": "Method", "title": "Name", "settings": "Changed settings"}
 
 
 def build(run: Run, figures: Figures) -> dict[str, Any]:
@@ -21,4 +26,12 @@ def build(run: Run, figures: Figures) -> dict[str, Any]:
         "p": ("p against chance", "p"),
         "ahead_of": "Methods it clearly beats",
     }
-    return {"verdict": verdict, "datasets": Table(verdict.datasets, columns, hide_empty=True)}
+    methods = pd.DataFrame(
+        [(v.id, v.entry.title, settings_of(v)) for v in run.experiment.methods.values()],
+        columns=list(_METHODS),
+    )
+    return {
+        "verdict": verdict,
+        "datasets": Table(verdict.datasets, columns, hide_empty=True),
+        "methods": Table(methods, _METHODS, hide_empty=True),
+    }

@@ -10,7 +10,7 @@ from exprbench.report.figures import Figures
 from exprbench.report.plots import analyses as plots
 from exprbench.report.run import ALPHA, Run
 from exprbench.report.views import Cell, Columns, Grid, Table, auc_cell
-from exprbench.report.words import marked
+from exprbench.report.words import MISSING, marked
 
 _MOST_SAMPLES = 100
 _SHUFFLED: Columns = {
@@ -29,7 +29,7 @@ _APPLIED: Columns = {
     "ci_low": ("95% from", ".2f"),
     "ci_high": ("to", ".2f"),
     "accuracy": ("Accuracy", ".0%"),
-    "majority_accuracy": ("Commonest class", ".0%"),
+    "majority_accuracy": ("Always the commonest class", ".0%"),
     "n_scored": ("Samples scored", ",.0f"),
     "n_shared_samples": ("Also in training", ",.0f"),
     "n_genes": ("Genes", ",.0f"),
@@ -119,7 +119,8 @@ def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Grid:
             lines = list(filter(None, [call, f"{score:+.3g}"]))
             cells[sample, method] = Cell(marked(lines[0], method in optimistic), score, tuple(lines[1:]))
         else:
-            cells[sample, method] = Cell(marked(call or rows["status"].iloc[0], method in optimistic))
+            text = marked(call, method in optimistic) if call else MISSING
+            cells[sample, method] = Cell(text, hint=rows["status"].iloc[0])
     return Grid("Sample", samples, list(scores["method"].unique()), cells, "tables/applied.tsv")
 
 
@@ -131,7 +132,7 @@ def _applied(run: Run) -> list[dict[str, Any]]:
         own = scores[(scores["train"] == train) & (scores["dataset"] == name)]
         cohorts.append(
             {
-                "title": f"{name}, scored by models of {train}",
+                "title": f"New cohort: {name}, scored by models of {train}",
                 "summary": Table(rows, _APPLIED, file="tables/applied_summary.tsv", hide_empty=True),
                 "notes": list(filter(None, rows["note"].unique())),
                 "positive": list(filter(None, own["positive"].unique())),

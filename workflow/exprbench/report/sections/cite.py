@@ -7,7 +7,7 @@ import pandas as pd
 import yaml
 
 from exprbench.report.figures import Figures
-from exprbench.report.paragraph import methods_paragraph, settings_of
+from exprbench.report.paragraph import methods_paragraph
 from exprbench.report.provenance import provenance
 from exprbench.report.run import Run
 from exprbench.report.views import Table
@@ -17,21 +17,11 @@ def build(run: Run, figures: Figures) -> dict[str, Any]:
     record = provenance(run)
     (run.folder / "provenance.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
     paragraph, references = methods_paragraph(run, record)
-    methods = pd.DataFrame(
-        [
-            (method, variant.entry.title, settings_of(variant))
-            for method, variant in run.experiment.methods.items()
-        ],
-        columns=["method", "title", "settings"],
-    )
     inputs = {"dataset": "Dataset", "role": "Role", "source": "File", "sha256": "SHA-256"}
     return {
         "paragraph": paragraph,
         "references": references,
         "record": record,
-        "methods": Table(
-            methods, {"method": "Method", "title": "Name", "settings": "Changed settings"}, hide_empty=True
-        ),
         "inputs": Table(pd.DataFrame(record["inputs"], columns=list(inputs)), inputs),
         "config": yaml.safe_dump(record["config"], sort_keys=False, allow_unicode=True),
     }

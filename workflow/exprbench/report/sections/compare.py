@@ -12,10 +12,14 @@ from exprbench.report.plots import performance
 from exprbench.report.roc import roc_table
 from exprbench.report.run import ALPHA, Run
 from exprbench.report.views import Cell, Columns, Grid, Table, auc_cell, tint
-from exprbench.report.words import counted, marked, p_text
+from exprbench.report.words import marked, p_text
 
 _MEAN = "Mean AUC"  # no dataset has a space in its name
 _LARGEST_MATRIX = 24
+_LEAVE_ONE_OUT = {
+    "honest": " With one sample of each class in a fold, the mean curve is flat, at the height of the AUC.",
+    "published": " The published protocol pools the scores of all left-out samples into one curve.",
+}
 
 
 def _auc_grid(run: Run) -> Grid:
@@ -44,12 +48,12 @@ def _matrix(run: Run, tests: pd.DataFrame, file: str) -> Grid | None:
             hint = f"95% interval {row.ci_low:+.2f} to {row.ci_high:+.2f}"
         below = (f"p {p_text(row.p_bh)}", *([f"{row.wins}/{row.ties}/{row.losses}"] if across else []))
         clear = row.p_bh <= ALPHA
-        colour = tint(0.6 if direction > 0 else -0.6) if clear else ""
+        colour = tint(0.45 if direction > 0 else -0.45) if clear else ""
         text = marked(f"{difference:+z.2f}", row.optimistic)
         cells[row.method_a, row.method_b] = Cell(text, difference, below, hint, colour, clear)
     methods = [method for method in run.methods if method in {pair[0] for pair in cells}]
     return (
-        Grid("Row less column", methods, methods, cells, file)
+        Grid("Row minus column", methods, methods, cells, file)
         if 2 < len(methods) <= _LARGEST_MATRIX
         else None
     )
@@ -77,16 +81,17 @@ def _within(run: Run, name: str) -> dict[str, Any]:
 def _dataset(run: Run, figures: Figures, name: str, curves: pd.DataFrame) -> dict[str, Any]:
     aucs = run.fitted[run.fitted["dataset"] == name]
     figure = performance.intervals_and_curves(name, aucs, curves[curves["dataset"] == name])
-    caption = (
-        f"{name}: each method's AUC, and its ROC curve as the mean of the folds' curves. Dots mark chance."
-    )
+    caption = f"{name}: each method's AUC, and the mean of its folds' ROC curves. Dotted lines mark chance."
     if len(run.dataset(name).classes) > 2:
         caption += " Both are means over the classes, each against the rest."
-    if run.config["cv"]["scheme"] == "loo" and aucs["optimistic"].any():
-        caption += " Under the published protocol, the scores of all left-out samples are pooled."
+    if run.config["cv"]["scheme"] == "loo":
+        protocols = {run.experiment.methods[method].protocol for method in aucs["method"]}
+        caption += "".join(_LEAVE_ONE_OUT[protocol] for protocol in sorted(protocols))
     columns: Columns = {
         "method": "Method",
         "auc": ("AUC", ".2f"),
+        "ci_low": ("95% from", ".2f"),
+        "ci_high": ("to", ".2f"),
         "p_chance_adjusted": ("p against chance", "p"),
         "accuracy": ("Accuracy", ".0%"),
         "balanced_accuracy": ("Balanced accuracy", ".0%"),
@@ -145,8 +150,8 @@ def _ranks(run: Run, figures: Figures, tests: pd.DataFrame) -> Picture | None:
         summary, set(zip(apart["method_a"], apart["method_b"], strict=True))
     )
     caption = (
-        f"Critical-difference diagram: mean ranks over the {summary['n_ranked'].max()} independent datasets on "
-        "which every method has a figure. A bar joins methods that no adjusted Wilcoxon test told apart."
+        f"Critical-difference diagram: mean ranks over the {summary['n_ranked'].max()} independent datasets "
+        "on which all have a figure. A bar joins methods that no adjusted Wilcoxon test told apart."
     )
     return figures.add("critical_difference", figure, caption, summary["optimistic"].any())
 
@@ -159,8 +164,8 @@ def _costs(run: Run, figures: Figures) -> Picture | None:
     means = complete.merge(run.table("timings")).groupby("method")[["n_features", "cpu_seconds"]].mean()
     means = run.table("summary").merge(means.reset_index())
     caption = (
-        f"Mean AUC against model size and against the time that cross-validation took, for the methods with a "
-        f"figure on {counted(complete['dataset'].nunique(), 'dataset')}. Up and to the left is better."
+        "Mean AUC against model size, and against the time that cross-validation took. Up and to the left is "
+        "better." + " Methods that lack a figure on some dataset are left out." * (len(means) < len(counts))
     )
     return figures.add("size_and_time", performance.costs(means), caption, means["optimistic"].any())
 

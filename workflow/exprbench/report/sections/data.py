@@ -94,9 +94,10 @@ def _details(run: Run, figures: Figures, dataset: Dataset, pca: pd.DataFrame) ->
     )
     removed = pd.DataFrame(record["removed"], columns=list(_REMOVED))
     removed["examples"] = [", ".join(names[:5]) for names in removed["examples"]]
+    n_genes = min(_PCA_GENES, record["genes"])
     caption = (
-        f"{name}: each sample's median, quartiles, and 5th and 95th percentiles; and the samples on the first "
-        f"two principal components of the {min(_PCA_GENES, record['genes']):,} most variable genes."
+        f"{name}: each sample's median, quartiles, and 5th and 95th percentiles; and the samples on the "
+        f"first two principal components of the {n_genes:,} most variable genes."
     )
     return {
         "name": name,

@@ -8,9 +8,10 @@ import pandas as pd
 from exprbench.report.figures import Figures
 from exprbench.report.run import Run
 from exprbench.report.views import Cell, Columns, Grid, Table, tint
-from exprbench.report.words import counted, marked
+from exprbench.report.words import counted, listed, marked
 
 _MOST_RULES, _MOST_WEIGHTS, _MOST_GENES, _MOST_MODULES = 30, 10, 20, 30
+_MOST_TO_BE_SELECTIVE = 400  # gene_frequency.tsv cuts longer lists short
 _MOST_METHODS = 20  # on each dataset; a large grid of settings would swell the page
 _RULES: Columns = {
     "rule": "Rule",
@@ -20,7 +21,7 @@ _RULES: Columns = {
     "coverage": ("Coverage", ".0%"),
     "p_fisher": ("Fisher's p", ".1e"),
     "sources": "Source",
-    "source_genes": "Source gene",
+    "source_genes": "Source genes",
     "modules": "Module",
 }
 _WEIGHTS: Columns = {"gene": "Gene", "probe": "Probe", "weight": ("Weight", "+.3g")}
@@ -37,10 +38,16 @@ def _rows_by_key(table: pd.DataFrame, key: list[str]) -> Callable[..., pd.DataFr
     return lambda *values: table.iloc[positions.get(values, [])]
 
 
+def _shortened(table: pd.DataFrame, column: str, separator: str, most: int) -> pd.DataFrame:
+    return table.assign(**{column: [listed(names.split(separator), most) for names in table[column]]})
+
+
 def _genes(run: Run, name: str) -> Grid | None:
-    """The genes with the highest share of fits, summed over methods. A gene counts as its most chosen probe."""
-    table = run.table("gene_frequency")
-    shares = table[table["dataset"] == name].groupby(["gene", "method"])["frequency"].max()
+    """The genes that the selective methods choose most. A gene counts as its most chosen probe."""
+    limit = min(_MOST_TO_BE_SELECTIVE, 0.9 * run.dataset(name).record["genes"])
+    selective = run.fitted[(run.fitted["dataset"] == name) & (run.fitted["n_features"] <= limit)]
+    table = run.table("gene_frequency").merge(selective[["dataset", "method"]])
+    shares = table.groupby(["gene", "method"])["frequency"].max()
     if shares.empty:
         return None
     genes = shares.groupby("gene").sum().sort_values(ascending=False, kind="stable").index[:_MOST_GENES]
@@ -59,8 +66,11 @@ class _Models:
         self.run, key, weights = run, ["dataset", "method", "positive", "part"], run.table("weights")
         probes = weights["feature"].where(weights["feature"] != weights["gene"], "")
         self.fits = _rows_by_key(run.table("models"), key[:2])
-        self.modules = _rows_by_key(run.table("modules"), key[:3])
-        self.rules = _rows_by_key(run.table("rules"), key)
+        self.modules = _rows_by_key(_shortened(run.table("modules"), "source_genes", " ", 8), key[:3])
+        rules = run.table("rules").drop_duplicates([*key, "rule"]).sort_values("p_fisher", kind="stable")
+        self.rules = _rows_by_key(
+            _shortened(_shortened(rules, "source_genes", ", ", 3), "sources", ", ", 2), key
+        )
         self.weights = _rows_by_key(weights.assign(probe=probes), key)
 
     def _fit(self, fit: Any, n_fits: int) -> dict[str, Any]:
