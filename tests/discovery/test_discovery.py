@@ -4,7 +4,7 @@ import pytest
 from sklearn.metrics import matthews_corrcoef
 
 from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
-from exprbench.discovery.files import TERM_TABLES
+from exprbench.discovery.files import TERM_TABLES, step_settings
 
 SMALL, LARGE = "GO:2000003", "GO:3000001"
 
@@ -50,11 +50,11 @@ def test_a_planted_term_comes_first(run, sizes, term, shifts):
 @pytest.mark.parametrize("sizes", [(12, 12), (42, 7)])
 def test_noise_gives_almost_no_term_although_many_pass_the_papers_rule(run, sizes):
     summaries = pd.concat(
-        run(expression(sizes, {}, seed), settings_with(mus=[0.005]))["summary"] for seed in range(10)
+        run(expression(sizes, {}, seed), settings_with(mus=[0.005]))["summary"] for seed in range(6)
     )
     found = summaries.set_index("protocol").significant
-    assert found["honest"].sum() <= 4
-    assert found["published"].sum() > 20
+    assert found["honest"].sum() <= 2
+    assert found["published"].sum() > 12
 
 
 def test_copies_of_a_patient_do_not_make_noise_significant(run):
@@ -136,9 +136,15 @@ def test_three_classes_are_each_set_against_the_rest(run):
     assert terms[terms.positive == "c"].iloc[0][["term", "error"]].tolist() == [SMALL, 0]
 
 
-def test_own_gene_sets_replace_go(run):
+@pytest.mark.parametrize("symbols", [GENES, [None] * 300], ids=["by symbol", "by feature"])
+def test_own_gene_sets_replace_go(run, symbols):
     gmt = "mine\tMy set\t" + "\t".join(GENES[:5]) + "\nother\thttps://example.org\t" + "\t".join(GENES[5:9])
-    tables = run(expression((15, 15), dict.fromkeys(GENES[:5], 2)), gmt=gmt)
+    tables = run(
+        expression((15, 15), dict.fromkeys(GENES[:5], 2)),
+        settings_with(chunks=4, random_sets=2),
+        gmt=gmt,
+        symbols=symbols,
+    )
     assert tables["terms"][["term", "name", "significant", "domain"]].to_numpy().tolist() == [
         ["mine", "My set", True, "custom"],
         ["other", "other", False, "custom"],
@@ -169,3 +175,12 @@ def test_two_samples_per_class_and_constant_genes_give_finite_errors_and_no_disc
     assert terms.error.between(0, 1).all()
     assert terms.error[LARGE] == 0.5
     assert not terms.significant.any()
+
+
+def test_thresholds_refit_no_term_unless_they_need_more_shuffles():
+    def scoring(**changes):
+        config = {"kdvs": settings_with(**changes), "protocol": "honest", "cv": {"seed": 1}}
+        return step_settings(config, "score")
+
+    assert scoring(max_error=0.2, max_fdr=0.2, cluster_cut=0.5) == scoring()
+    assert (scoring()["shuffles"], scoring(max_fdr=0.01)["shuffles"]) == (20, 200)

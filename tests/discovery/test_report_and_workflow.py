@@ -1,18 +1,22 @@
-import subprocess
-import sys
 from itertools import combinations
 
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
-from discovery_examples import GENES, TERMS, expression, write_ontology
+from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
+from exprbench.config.experiment import Experiment
+from exprbench.discovery.agreement import agreement
 from exprbench.discovery.collected import read_result
-from exprbench.paths import ROOT
+from exprbench.discovery.comparator import compare
+from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES
 from exprbench.report.figures import figure_style
+from exprbench.report.page import write_report
 from exprbench.report.plots.go_subgraph import bands_of, positions_of, subgraph_figure
+from exprbench.report.run import Run
+from exprbench.tables import write_table
+from workspace import Workspace
 
 
 def forest(n_terms, n_clusters):
@@ -24,7 +28,7 @@ def forest(n_terms, n_clusters):
     )
     clusters = pd.DataFrame({"cluster": range(1, n_clusters + 1), "theme_name": "a theme " * 12})
     edges = [(f"c{c}.{d}", f"c{c}.{d - 1}" if d else "root") for c in clusters.cluster for d in range(5)]
-    edges += [(term, f"c{c}.{rng.integers(5)}") for term, c in zip(terms.term, cluster, strict=True)]
+    edges += [(term, f"c{c}.{d}") for term, c in zip(terms.term, cluster, strict=True) for d in (1, 4)]
     edges = pd.DataFrame(
         [*edges, *((f"c{c}.4", "root") for c in clusters.cluster)], columns=["term", "parent"]
     )
@@ -44,6 +48,7 @@ def test_the_subgraphs_labels_neither_overlap_nor_leave_the_picture(n_terms, n_c
 
 def test_parents_lie_left_of_their_children():
     terms, clusters, edges = forest(200, 30)
+    edges.loc[len(edges)] = "t0", "t1"
     place = positions_of(edges, bands_of(terms, clusters))
     assert all(place[parent][0] < place[term][0] for term, parent in edges.itertuples(index=False))
 
@@ -67,34 +72,24 @@ def test_the_workflow_reports_a_signal_noise_and_a_dataset_without_genes(tmp_pat
             "label": label,
             "family": "f",
         }
+    pd.DataFrame({"feature": GENES, "symbol": GENES}).to_csv(tmp_path / "genes.csv", index=False)
+    for name in ("signal", "noise"):
+        datasets[name]["annotation"] = "genes.csv"
     (tmp_path / "known.txt").write_text("\n".join(GENES[15:25]))
-    config = {
+    workspace = Workspace(tmp_path, datasets=(), methods=["nb"])
+    workspace.config |= {
         "datasets": datasets,
-        "methods": ["nb"],
-        "cv": {"folds": 3, "repeats": 1},
         "go": {role: path.name for role, path in files.items()},
         "analyses": ["kdvs"],
         "kdvs": {"chunks": 1, "random_sets": 20, "benchmark_genes": "known.txt"},
     }
-    (tmp_path / "config.yaml").write_text(yaml.safe_dump(config))
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "-s",
-        ROOT / "Snakefile",
-        "--configfile",
-        "config.yaml",
-        "-c1",
-    ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
+    workspace.run(cores=1)
 
-    results = tmp_path / "results" / "benchmark"
+    results = workspace.results
     terms = read_result(results / "kdvs" / "signal", "terms")
     assert set(terms.term[:3]) >= {"GO:2000003", "GO:3000001"}
     assert "\t'=<b>planted</b>\t" in (results / "kdvs" / "signal" / "terms.tsv").read_text()
-    assert len(pd.read_csv(results / "tables" / "kdvs_agreement.tsv", sep="\t")) == 1
+    assert len(workspace.table("kdvs_agreement")) == 1
     page = " ".join((results / "report.html").read_text().split())
     for words in (
         f"{terms.significant.sum()} of 64 terms separate the classes",
@@ -106,3 +101,40 @@ def test_the_workflow_reports_a_signal_noise_and_a_dataset_without_genes(tmp_pat
         "figures/kdvs/signal/BP_subgraph.svg",
     ):
         assert words in page
+
+
+def test_the_section_marks_published_figures_for_three_classes_and_own_sets(tmp_path):
+    (tmp_path / "sets.gmt").write_text("007\tNA\t" + "\t".join(GENES[:5]) + "\nsecond\tNA\tG010\tG011")
+    files, settings = write_ontology(tmp_path) | {"gmt": tmp_path / "sets.gmt"}, settings_with("published")
+    data = expression((8, 8, 8), dict.fromkeys(GENES[:5], 3))
+    target, catalogue = target_of(tmp_path, files, settings, *data)
+    folder, tables = tmp_path / "kdvs" / "d", discover(target, catalogue, settings)
+    for path in folder, tmp_path / "tables", tmp_path / "datasets" / "d":
+        path.mkdir(parents=True)
+    (tmp_path / "dataset").rename(tmp_path / "datasets" / "d" / "normalised")
+    for name in TERM_TABLES:
+        write_table(tables[name], folder / f"{name}.tsv")
+    tables = compare(target, catalogue, settings, folder)
+    for name in COMPARATOR_TABLES:
+        write_table(tables[name], folder / f"{name}.tsv")
+    write_table(agreement({}, []), tmp_path / "tables" / "kdvs_agreement.tsv")
+
+    dataset = {"geo": "GSE1", "label": {"field": "f", "classes": list("abc")}}
+    config = {
+        "analyses": ["kdvs"],
+        "protocol": "published",
+        "gene_sets": "sets.gmt",
+        "kdvs": {"random_sets": 0},
+    }
+    run = Run(tmp_path, Experiment(config | {"datasets": {"d": dataset}}))
+    run.methods, run.targets = ["kdvs"], ["d"]
+    write_report(run, only=["discovery"])
+    page = (tmp_path / "report.html").read_text()
+    for words in (
+        "c against the rest: your gene sets",
+        "<td>007†</td>",
+        "The honest protocol gives",
+        "paper's rules†",
+    ):
+        assert words in page
+    assert "Optimistic" in (tmp_path / "figures" / "kdvs" / "d" / "class3_custom_errors.svg").read_text()

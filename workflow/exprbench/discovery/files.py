@@ -1,5 +1,6 @@
 """The settings, inputs and outputs of the KDVS jobs. Imported while Snakemake parses, so it stays light."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,9 +34,15 @@ TERM_TABLES = (
 COMPARATOR_TABLES = ("comparator", "signature", "enrichment", "coverage")
 
 
+def shuffle_count(block: Mapping[str, Any]) -> int:
+    """Return enough shuffles for `max_fdr` to be within reach: no rate is below 1 / (shuffles + 1)."""
+    return max(block["shuffles"], math.ceil(2 / block["max_fdr"]))
+
+
 def step_settings(config: Mapping[str, Any], step: str, dataset: str | None = None) -> dict[str, Any]:
     """Return only what the step "score", "rank" or "compare" reads, so a new threshold refits nothing."""
-    settings = {key: config["kdvs"].get(key) for key in _STEP_KEYS[step]}
+    block = config["kdvs"] | {"shuffles": shuffle_count(config["kdvs"])}
+    settings = {key: block.get(key) for key in _STEP_KEYS[step]}
     settings |= {"protocol": config["protocol"], "seed": config["cv"]["seed"]}
     return settings | {"prefiltered": dataset is not None and config["datasets"][dataset]["prefiltered"]}
 

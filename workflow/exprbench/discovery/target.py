@@ -63,7 +63,10 @@ class Target:
     @classmethod
     def of(cls, dataset: Dataset, samples: pd.DataFrame, catalogue: Catalogue, settings: Settings) -> Self:
         features = dataset.features.loc[dataset.probes.columns].sort_index()
-        members, domain_of = {}, {}
+        if catalogue.domains() == [CUSTOM] and features["symbol"].isna().all():
+            features["symbol"] = features.index  # the user's sets may name the features themselves
+        members: dict[str, list[str]] = {}
+        domain_of: dict[str, str] = {}
         for domain in catalogue.domains(settings["domains"]):
             found = probe_sets(catalogue.gene_sets(domain, settings["propagate"]), features)
             members |= found

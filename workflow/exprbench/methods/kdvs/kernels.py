@@ -4,6 +4,8 @@ Matrices are variables by samples, so that a set's rows are gathered in one pass
 rows `columns[starts[k]:starts[k + 1]]`. A tau of zero keeps every variable: that is plain ridge.
 """
 
+from typing import cast
+
 import numpy as np
 from numba import njit
 
@@ -11,6 +13,7 @@ from exprbench.arrays import Bools, Floats, Ints
 
 _kernel = njit(cache=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
 
+_ZERO = cast(int, np.int64(0))  # given a plain 0, numba compiles the called kernel a second time
 _SLACK = 1 + 1e-10  # a gradient this close to the penalty does not bring a variable in
 _NEARLY = 0.9  # of the penalty: such a gradient earns a place in the working set
 _TOLERANCE = 1e-9
@@ -142,7 +145,7 @@ def l1l2_path(rows: Floats, y: Floats, taus: Floats, mu: float) -> Floats:
     factor, target, residual = np.empty((capacity, capacity)), np.empty(capacity), np.empty(n)
     active, waiting = np.empty(capacity, dtype=np.int64), np.empty(p, dtype=np.int64)
     correlation, gradient = np.dot(rows, y), np.empty(p)
-    size, exact = np.int64(0), True
+    size, exact = _ZERO, True
     for t in range(len(taus)):
         penalty, rounds = taus[t] / 2, 0
         while exact:
@@ -150,7 +153,7 @@ def l1l2_path(rows: Floats, y: Floats, taus: Floats, mu: float) -> Floats:
                 target[i] = correlation[active[i]] / n - penalty * signs[active[i]]
             _solve_in_place(factor, size, target)
             # Move towards the target, but only until a coefficient would change its sign.
-            step, gone = 1.0, np.int64(-1)
+            step, gone = 1.0, _ZERO - 1
             for i in range(size):
                 j = active[i]
                 if target[i] * signs[j] <= 0:
@@ -248,7 +251,7 @@ def _ridge(rows: Floats, y: Floats, shifts: Floats, factor: Floats, kept: int) -
     for j in range(size):
         for k in range(n):
             samples[k, j] = rows[j, k]
-    return np.dot(rows, _solve_shifted(samples, y, shifts, factor, np.int64(0)))
+    return np.dot(rows, _solve_shifted(samples, y, shifts, factor, _ZERO))
 
 
 @_kernel
@@ -317,17 +320,17 @@ def validate_grid(
         factor, rows = np.empty((room, room, lanes)), np.empty(len(members), dtype=np.int64)
         before = 0
         for t in range(len(sizes)):
-            size, kept = sizes[t], np.int64(0)
+            size, kept = sizes[t], _ZERO
             while kept < min(size, before) and rows[kept] == members[chosen[t, kept]]:
                 kept += 1
-            if size == 0 or not kept == size == before:
+            if size == 0 or not kept == size == before:  # otherwise the last tau's figures stand
                 for lane in range(lanes):
                     wrong[lane] = np.inf if size == 0 else 0.0
                     agreement[lane] = square[lane] = 0.0
             if size > 0 and not kept == size == before:
                 for i in range(kept, size):
                     rows[i] = members[chosen[t, i]]
-                kept = kept if before <= n and kept < size else np.int64(0)
+                kept = kept if before <= n and kept < size else _ZERO  # is the old factor of use?
                 beta = _ridge(_gather(train, rows[:size]), y, shifts, factor, kept)
                 scores = np.dot(_gather(held, rows[:size]).T, beta)
                 for i in range(len(held_y)):
@@ -358,7 +361,7 @@ def fit_sets(
             for i in range(size):
                 rows[i] = members[chosen[0, i]]
             factor = np.empty((room, room, 1))
-            beta = _ridge(_gather(train, rows), y, shifts[term : term + 1], factor, np.int64(0))
+            beta = _ridge(_gather(train, rows), y, shifts[term : term + 1], factor, _ZERO)
             for i in range(size):
                 coefficients[starts[term] + chosen[0, i]] = beta[i, 0]
                 selected[starts[term] + chosen[0, i]] = True

@@ -66,7 +66,7 @@ class Scales(NamedTuple):
         tau = 2 / n * np.maximum.reduceat(correlation[sets.columns], sets.starts[:-1])
         tau[sets.sizes <= small_size] = 0
         mu = np.zeros(len(sets))
-        for index in np.flatnonzero(tau):
+        for index in np.flatnonzero(tau).tolist():
             rows = training.rows[sets[index]]
             wide = len(rows) > n
             eigenvalues = np.linalg.eigvalsh(rows.T @ rows if wide else rows @ rows.T)

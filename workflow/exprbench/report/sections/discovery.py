@@ -7,7 +7,7 @@ import pandas as pd
 
 from exprbench.discovery.agreement import TOP
 from exprbench.discovery.collected import read_result
-from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES
+from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES, shuffle_count
 from exprbench.report.figures import Figures, Picture
 from exprbench.report.plots.discovery import error_figure, histogram_figure
 from exprbench.report.plots.go_subgraph import MOST_TERMS, subgraph_figure
@@ -24,6 +24,7 @@ _SPECIFIC = 0.05
 _COUNT = ",.0f"
 
 Tables = Mapping[str, pd.DataFrame]
+Columns = dict[str, str | tuple[str, str]]
 
 
 def build(run: Run, figures: Figures) -> dict[str, Any] | None:
@@ -33,7 +34,7 @@ def build(run: Run, figures: Figures) -> dict[str, Any] | None:
     agreement = run.read("tables/kdvs_agreement.tsv", ("dataset_a", "dataset_b", "positive", "domain"))
     marked = [dataset["name"] for dataset in datasets if dataset["optimistic"]]
     agreement["optimistic"] = agreement["dataset_a"].isin(marked) | agreement["dataset_b"].isin(marked)
-    columns = {
+    columns: Columns = {
         "dataset_a": "Dataset",
         "dataset_b": "and",
         "positive": "Class",
@@ -45,7 +46,7 @@ def build(run: Run, figures: Figures) -> dict[str, Any] | None:
         "top_by_chance": ("by chance", ".1f"),
     }
     return {
-        "settings": run.config["kdvs"],
+        "settings": run.config["kdvs"] | {"shuffles": shuffle_count(run.config["kdvs"])},
         "published": run.config["protocol"] == "published",
         "custom": "gene_sets" in run.config,
         "specific": _SPECIFIC,
@@ -103,7 +104,7 @@ def _term_list(
     terms = tables["terms"]
     significant = terms[terms["significant"]]
     shown = significant if len(significant) else terms
-    columns = {
+    columns: Columns = {
         "name": "Term",
         "term": "Id",
         "error": ("Error", ".2f"),
@@ -163,14 +164,14 @@ def _comparator(tables: Tables, folder: str) -> dict[str, Any]:
     ran = rows[rows["error"].notna()]
     optimistic = bool(ran["optimistic"].any())
     enriched = enrichment[enrichment["enriched"].astype(bool)].sort_values(["q", "p"], kind="stable")
-    enriched_columns = {
+    enriched_columns: Columns = {
         "name": "Term",
         "collection": "From",
         "hits": ("Signature genes", _COUNT),
         "size": ("of", _COUNT),
         "q": ("Adjusted p", "p"),
     }
-    coverage_columns = {
+    coverage_columns: Columns = {
         "method": "Method",
         "domain": "Domain",
         "mu": ("mu", ".2g"),
