@@ -8,9 +8,12 @@ import pandas as pd
 
 
 def probe_sets(gene_sets: Mapping[str, Collection[str]], features: pd.DataFrame) -> dict[str, list[str]]:
-    """Return the sorted features whose `symbol` is in each set, leaving out sets with none."""
+    """Return the sorted features whose `symbol` is in each set, leaving out sets with none.
+
+    In a dataset without symbols, the sets may name the features themselves.
+    """
     features_of = defaultdict(list)
-    symbols = features["symbol"].dropna()
+    symbols = features["symbol"].dropna() if features["symbol"].notna().any() else features.index.to_series()
     for feature, symbol in zip(symbols.index.tolist(), symbols.tolist(), strict=True):
         features_of[symbol].append(feature)
     found = {
