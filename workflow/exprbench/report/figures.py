@@ -19,7 +19,7 @@ from exprbench.report.words import MARK
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
 BLUE, ORANGE, GREEN = PALETTE[:3]
 GREY, PALE = "#7b8590", "#cfd4d9"
-OPTIMISTIC = f"{MARK} Optimistic: test labels helped to build or choose the model."
+OPTIMISTIC = f"{MARK} Optimistic: test labels may have shaped this result."
 
 _OUTLINE, _DIGITS = re.compile(rb'<path d="[^"]*"'), re.compile(rb"(\.\d\d)\d+")
 _CONTROL = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # one in a user's name would break the XML

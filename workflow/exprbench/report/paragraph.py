@@ -90,7 +90,7 @@ def _design(run: Run, variants: list[Variant]) -> Iterator[str]:
             f"in, and are marked as optimistic ({MARK})."
         )
         if cv["scheme"] == "loo":
-            yield "Their leave-one-out scores were pooled into one AUC (Hanley and McNeil 1982)."
+            yield "Their left-out scores were pooled, with a closed-form error (Hanley and McNeil 1982)."
     if prefiltered := [name for name, spec in specs.items() if spec["prefiltered"]]:
         yield (
             f"The genes of {listed(prefiltered)} had been chosen using all labels, "

@@ -23,7 +23,7 @@ def _distributions(axes: Any, percentiles: Sequence[Sequence[float]], title: str
         )
     axes.stairs(values[2], edges, baseline=None, color=BLUE)
     axes.set(title=title, xlabel="Sample", xlim=edges[[0, -1]])
-    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
     axes.use_sticky_edges = False
 
 

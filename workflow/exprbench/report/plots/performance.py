@@ -127,9 +127,11 @@ def costs(means: pd.DataFrame) -> Figure:
     """Each method's `mean_auc` against its `n_features` and `cpu_seconds`."""
     figure, panels = new_figure(8.6, 3.8, 1, 2, sharey=True)
     titles = {"n_features": "Genes or probes in the model", "cpu_seconds": "CPU seconds per dataset"}
+    # A fixed margin keeps a trifling difference from filling the panel.
+    panels[0].set_ylim(means["mean_auc"].min() - 0.04, min(means["mean_auc"].max() + 0.04, 1.01))
     for axes, (column, title), floor in zip(panels, titles.items(), (1, 0.001), strict=True):
         axes.scatter(means[column].clip(lower=floor), means["mean_auc"], color=BLUE, zorder=3)
-        axes.set(xscale="log", xlabel=title, xmargin=0.22, ymargin=0.1)
+        axes.set(xscale="log", xlabel=title, xmargin=0.22)
         axes.autoscale_view()
         low, high = axes.get_xlim()
         axes.set_xlim(min(low, high / 20), max(high, low * 20))
