@@ -118,6 +118,7 @@ def test_another_species_keeps_its_symbols(load):
         ({"obo": "<html>Moved</html>"}, "no GO terms"),
         ({"obo": ""}, "no GO terms"),
         ({"obo": OBO.replace(term(ROOT), "")}, "cut short"),
+        ({"obo": OBO.replace(term(ROOT), term(ROOT, f"is_a: {C}"))}, "has cycles"),
         ({"gaf": "<html>Moved</html>\n"}, "not a whole GAF"),
         ({"gaf": ""}, "not a whole GAF"),
         ({"gaf": GAF[:-25]}, "not a whole GAF"),
