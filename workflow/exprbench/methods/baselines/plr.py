@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
 
 
 class PenalisedLogisticClassifier(LinearClassifier):
@@ -28,9 +28,8 @@ class PenalisedLogisticClassifier(LinearClassifier):
         self.C = C
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        centre = X.mean(axis=0)
-        centred = X - centre
-        squares, vectors = np.linalg.eigh(centred @ centred.T)
+        centre, gram = centred_gram(X)
+        squares, vectors = np.linalg.eigh(gram)
         spanned = squares > 1e-12 * squares[-1]
         if not spanned.any():
             self.weights_ = np.zeros(X.shape[1])
@@ -39,5 +38,4 @@ class PenalisedLogisticClassifier(LinearClassifier):
         lengths, vectors = np.sqrt(squares[spanned]), vectors[:, spanned]
         regression = LogisticRegression(C=self.C, solver="newton-cholesky", tol=1e-8)
         regression.fit(vectors * lengths, y)
-        self.weights_ = vectors @ (regression.coef_[0] / lengths) @ centred
-        self.intercept_ = float(regression.intercept_[0] - centre @ self.weights_)
+        self._combine_samples(X, centre, vectors @ (regression.coef_[0] / lengths), regression.intercept_[0])

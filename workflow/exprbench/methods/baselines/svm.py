@@ -3,11 +3,24 @@
 from numbers import Real
 from typing import Any, ClassVar
 
-from sklearn.svm import SVC
+import numpy as np
+from sklearn.svm import _libsvm
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
+
+
+def solve_svm(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
+    """Return each sample's coefficient, and the intercept, as `SVC(kernel="precomputed")` finds them.
+
+    This calls the solver beneath `SVC`, whose input checks take ten times as long as a small fit.
+    """
+    _libsvm.set_verbosity_wrap(0)
+    support, _, _, dual, intercept, *_ = _libsvm.fit(kernel, y.astype(float), kernel="precomputed", C=cost)
+    coefficients = np.zeros(len(y))
+    coefficients[support] = -dual[0]  # LIBSVM's positive class is the first
+    return coefficients, float(-intercept[0])
 
 
 class LinearSVMClassifier(LinearClassifier):
@@ -25,8 +38,5 @@ class LinearSVMClassifier(LinearClassifier):
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         # LIBSVM keeps the kernel in single precision, where a large common offset would swamp it.
-        centre = X.mean(axis=0)
-        centred = X - centre
-        machine = SVC(C=self.C, kernel="precomputed").fit(centred @ centred.T, y)
-        self.weights_ = machine.dual_coef_[0] @ centred[machine.support_]
-        self.intercept_ = float(machine.intercept_[0] - centre @ self.weights_)
+        centre, gram = centred_gram(X)
+        self._combine_samples(X, centre, *solve_svm(gram, y, self.C))

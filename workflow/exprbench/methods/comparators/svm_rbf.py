@@ -3,23 +3,16 @@
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn import config_context
-from sklearn.metrics import euclidean_distances
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment
+from exprbench.methods.baselines.svm import solve_svm
 from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, standardise
 
 
 def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
     """Return each training sample's coefficient, and the intercept."""
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        machine = SVC(C=cost, kernel="precomputed").fit(kernel, y)
-    coefficients = np.zeros(len(y))
-    coefficients[machine.support_] = machine.dual_coef_[0]
-    return standardise(coefficients, kernel, y)
+    return standardise(solve_svm(kernel, y, cost)[0], kernel, y)
 
 
 class RadialSVMClassifier(GridClassifier):
@@ -88,7 +81,8 @@ class RadialSVMClassifier(GridClassifier):
 
 def _squared_distances(X: Floats, training: Floats) -> Floats:
     """Measure in the training samples' standard deviations, with R's divisor of n - 1."""
-    scaler = StandardScaler().fit(training)
-    return euclidean_distances(scaler.transform(X), scaler.transform(training), squared=True) * (
-        1 - 1 / len(training)
-    )
+    centre = training.mean(axis=0)
+    unit = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), 1)
+    rows, columns = (X - centre) / unit, (training - centre) / unit
+    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", columns, columns)
+    return np.maximum(squares - 2 * (rows @ columns.T), 0) * (1 - 1 / len(training))
