@@ -85,7 +85,7 @@ datasets:
     optional: true
 
 targets: [GSE17536, GSE2034]
-cv: {scheme: kfold, folds: 5, repeats: 1, seed: 1}
+cv: {scheme: kfold, folds: 5, repeats: 5, seed: 1}  # the paper averages five random draws
 
 # An id gives the labelled samples in training. As published, the figure is the best of the 36 settings.
 methods:
