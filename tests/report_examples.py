@@ -143,7 +143,9 @@ def add_shuffles(run, null_auc, shuffles=20):
 def add_other_analyses(run):
     """Add a learning curve, and results on the last dataset as another study and as a new cohort."""
     *_, cohort = run.targets
-    figures = run.table("auc")[["dataset", "method", "auc", "ci_low", "ci_high", "status", "accuracy"]]
+    figures = run.table("auc")[
+        ["dataset", "method", "auc", "ci_low", "ci_high", "status", "accuracy", "optimistic"]
+    ]
     run.write("learning_curve", figures.merge(pd.DataFrame({"train_per_class": [3, 5, 10]}), "cross"))
     facts = {"majority_accuracy": 0.5, "n_scored": 2, "n_shared_samples": 1, "n_genes": 30}
     summary = figures[figures["dataset"] != cohort].rename(columns={"dataset": "train"})
@@ -154,6 +156,6 @@ def add_other_analyses(run):
     rows = [("called", 1.5, high, high, "ok"), ("ranked", -0.25, "", high, "rank only")]
     rows.append(("seen", np.nan, "", "", "also in training"))
     scores = pd.DataFrame(rows, columns=["sample", "score", "predicted", "positive", "status"])
-    run.write("applied", summary[["train", "dataset", "method"]].merge(scores, "cross"))
+    run.write("applied", summary[["train", "dataset", "method", "optimistic"]].merge(scores, "cross"))
     run.config["analyses"] = [*run.config["analyses"], "learning_curve", "cross_study"]
     run.config["apply"] = [{"train": run.targets[0], "to": cohort}]

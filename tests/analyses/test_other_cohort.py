@@ -123,7 +123,9 @@ def test_the_workflow_runs_every_analysis(tmp_path):
     )
     space.add_dataset("three")
     del space.config["datasets"]["three"]["label"]
+    space.config["datasets"]["three"]["prefiltered"] = True
     space.run()
+    assert space.table("applied")["optimistic"].all() and not space.table("cross_study")["optimistic"].any()
     assert space.table("applied").groupby("method")["score"].count().to_dict() == {"plr": 40, "trl": 40}
     cross = space.table("cross_study").set_index("method")
     assert cross["auc"]["plr"] > 0.7 and cross["status"]["trl"].startswith("no source")

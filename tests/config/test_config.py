@@ -81,7 +81,8 @@ def test_exponents_are_numbers_and_grids_are_variants():
 
 def test_methods_with_the_same_rule_settings_share_the_sources_rules():
     experiment = load(
-        "methods: [trl, {method: trlfm, params: {min_silhouette: 0.4}}, {id: b, method: trl, params: {min_cf: 0.9}}]"
+        "methods: [trl, {method: trlfm, params: {min_silhouette: 0.4}}, "
+        "{id: b, method: trl, params: {min_cf: 0.9}}]"
     )
     trl, trlfm, strict = (experiment.settings_id(method, "source_rules") for method in experiment.methods)
     assert trl == trlfm != strict

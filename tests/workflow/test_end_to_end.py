@@ -159,7 +159,8 @@ def test_a_config_fault_stops_before_any_job_without_a_traceback(tmp_path):
 def test_the_workflow_serves_as_a_module(tmp_path):
     space = Workspace(tmp_path, methods=["nb"], command=SNAKEMAKE[:-2])
     (tmp_path / "Snakefile").write_text(
-        f"module exprbench:\n    snakefile: {str(REPOSITORY / 'workflow/Snakefile')!r}\n    config: config\n\n"
+        f"module exprbench:\n    snakefile: {str(REPOSITORY / 'workflow/Snakefile')!r}\n"
+        "    config: config\n\n"
         "use rule * from exprbench as exprbench_*\n\n"
         "rule mine:\n    input: rules.exprbench_aggregate.output.auc\n    default_target: True\n"
     )

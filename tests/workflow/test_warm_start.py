@@ -13,7 +13,8 @@ from pathlib import Path
 from exprbench.warm_start import start_server
 
 def start(body):
-    Path("job.py").write_text("from exprbench.warm_start import hand_over\\nhand_over()\\nimport os, sys, time\\n" + body)
+    head = "from exprbench.warm_start import hand_over; hand_over(); import os, sys, time; "
+    Path("job.py").write_text(head + body)
     environment = os.environ | {"MINE": "yes"}
     return subprocess.Popen([sys.executable, "job.py"], stdout=-1, stderr=-2, text=True, env=environment)
 

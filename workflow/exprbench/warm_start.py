@@ -2,7 +2,7 @@
 
 Importing pandas, scikit-learn and numba takes longer than most cross-validations. So a local run starts one
 server that imports them, and each job's script hands itself over to a fork of that server. Jobs still get a
-process each, and import exprbench afresh. On a cluster, in conda or with `--no-hooks`, scripts run as they are.
+process each, and import exprbench afresh. On a cluster, in conda or with `--no-hooks`, there is no server.
 """
 
 import atexit
@@ -49,7 +49,7 @@ def start_server() -> None:
 
 
 def hand_over() -> None:
-    """Run the calling script in the server and exit with its status, or return if there is no server for it."""
+    """Run the calling script in the server and exit with its status, or return if there is none."""
     server = json.loads(os.environ.pop(_SERVER, "{}"))
     if server.get("prefix") != sys.prefix:
         return

@@ -1,3 +1,11 @@
+OPTIMISTIC = {
+    "published": [
+        method for method, variant in experiment.methods.items() if variant.protocol == "published"
+    ],
+    "prefiltered": [name for name, spec in experiment.datasets.items() if spec["prefiltered"]],
+}
+
+
 rule shuffle_labels:
     """Cross-validate one method on permuted labels."""
     input:
@@ -37,6 +45,7 @@ rule compare_with_shuffles:
         mem_mb=600,
         runtime=10,
     params:
+        optimistic=OPTIMISTIC,
         code=fingerprint("exprbench.analyses.shuffled_labels", "exprbench.analyses.collect"),
     script:
         f"{SCRIPTS}/compare_with_shuffles.py"
@@ -117,6 +126,7 @@ rule join_learning_curves:
         mem_mb=600,
         runtime=10,
     params:
+        optimistic=OPTIMISTIC,
         code=fingerprint("exprbench.analyses.collect"),
     script:
         f"{SCRIPTS}/join_pieces.py"

@@ -69,7 +69,10 @@ def task_files(wildcards):
     """The files that a method's registry entry asks for."""
     dataset, method = wildcards.dataset, wildcards.method
     needs, sources = experiment.methods[method].inputs, experiment.sources(dataset)
-    files = {"dataset": normalised([dataset])[0], "samples": rules.write_folds.output.samples.format(dataset=dataset)}
+    files = {
+        "dataset": normalised([dataset])[0],
+        "samples": rules.write_folds.output.samples.format(dataset=dataset),
+    }
     if lenders := experiment.methods[method].borrows:
         files["lenders"] = normalised(lenders)
     if "gene_sets" in needs:
@@ -90,7 +93,9 @@ def task_files(wildcards):
 def other_cohort_files(wildcards):
     """As `task_files`, but with the sources as they are: the job must first take the cohort out of them."""
     files = task_files(wildcards)
-    files = {name: files[name] for name in files if name not in ("sources", "shared", "source_rules", "modules")}
+    files = {
+        name: files[name] for name in files if name not in ("sources", "shared", "source_rules", "modules")
+    }
     needs = experiment.methods[wildcards.method].inputs
     if {"sources", "source_rules"} & set(needs):
         files["others"] = normalised(experiment.sources(wildcards.dataset))

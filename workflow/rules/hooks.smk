@@ -21,4 +21,6 @@ onsuccess:
 
 onerror:
     if Path(f"{OUT}/report.html").exists():
-        print(f"exprbench: this run failed, so {OUT}/report.html is from an earlier one.", file=sys.stderr)
+        print(
+            f"exprbench: this run failed, so {OUT}/report.html is from an earlier one.", file=sys.stderr
+        )

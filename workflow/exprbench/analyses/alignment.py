@@ -66,7 +66,9 @@ def align(training: Dataset, cohort: Dataset, normalisation: str = "auto") -> Al
         raise CannotFit(f"{cohort.name} and {training.name} have no genes in common")
     old, new = training.genes[shared], new[shared]
     if normalisation != "cohort":
-        alone = Aligned(*(_by_sample(values, old, training.record) for values in (old, new)), "sample")
+        alone = Aligned(
+            _by_sample(old, old, training.record), _by_sample(new, old, training.record), "sample"
+        )
         if (
             normalisation == "sample"
             or _excess_distance(alone.training.to_numpy(), alone.cohort.to_numpy()) <= 1
@@ -79,6 +81,7 @@ def align(training: Dataset, cohort: Dataset, normalisation: str = "auto") -> Al
             else f"it differs from {training.name} as another platform would, and "
         )
         raise CannotFit(
-            f"refused: {cause}removing a platform's effect takes at least {FEWEST_FOR_COHORT} samples, not {len(new)}"
+            f"refused: {cause}removing a platform's effect takes at least {FEWEST_FOR_COHORT} samples, "
+            f"not {len(new)}"
         )
     return Aligned(old, standardise(new) * old.std() + old.mean(), "cohort")

@@ -1,6 +1,6 @@
 """Pass tables from the jobs of an analysis to the one that joins them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
@@ -17,6 +17,12 @@ def write_pieces(
         return {name: [value] * len(table) for name, value in key.items()} | table.to_dict("list")
 
     write_json([{name: columns(table) for name, table in piece.items()} for piece in pieces], path)
+
+
+def marked(table: pd.DataFrame, published: Collection[str], prefiltered: Collection[str]) -> pd.DataFrame:
+    """Add `optimistic`: for these methods, and for training or testing on these datasets."""
+    datasets = table.filter(["train", "dataset"]).isin(list(prefiltered)).any(axis=1)
+    return table.assign(optimistic=datasets | table["method"].isin(list(published)))
 
 
 def join_pieces(paths: Iterable[str | Path]) -> dict[str, pd.DataFrame]:

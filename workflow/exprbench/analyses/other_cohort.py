@@ -27,11 +27,41 @@ from exprbench.methods.rule_learning.priors import learn_source_rules
 from exprbench.methods.variant import Variant
 from exprbench.ontology.go import GeneOntology
 
-SCORE_COLUMNS = ["train", "dataset", "method", "sample", "score", "predicted", "positive", "label", "abstained", "part", "status"]
-SUMMARY_COLUMNS = ["train", "dataset", "method", "auc", "ci_low", "ci_high", "status", "accuracy", "balanced_accuracy", "mcc", "abstention_rate", "majority_accuracy", "n_scored", "n_shared_samples", "n_genes", "normalisation", "note"]
+SCORE_COLUMNS = [
+    "train",
+    "dataset",
+    "method",
+    "sample",
+    "score",
+    "predicted",
+    "positive",
+    "label",
+    "abstained",
+    "part",
+    "status",
+]
+SUMMARY_COLUMNS = [
+    "train",
+    "dataset",
+    "method",
+    "auc",
+    "ci_low",
+    "ci_high",
+    "status",
+    "accuracy",
+    "balanced_accuracy",
+    "mcc",
+    "abstention_rate",
+    "majority_accuracy",
+    "n_scored",
+    "n_shared_samples",
+    "n_genes",
+    "normalisation",
+    "note",
+]
 _RANKS_ONLY = (
-    "Scores rank the samples, but no class is predicted: removing the platform effect assumes a class mix like "
-    "the training data's. If that holds, set `normalisation: cohort`."
+    "Scores rank the samples, but no class is predicted: removing the platform effect assumes a class "
+    "mix like the training data's. If that holds, set `normalisation: cohort`."
 )
 # With the rarest class's share further than this from the training data's, a matched mean misleads.
 _MIX_TOLERANCE = 0.25
@@ -127,7 +157,7 @@ def _score(
 def score_cohort(
     variant: Variant, files: Files, cohort: Dataset, normalisation: str, seed: int
 ) -> Mapping[str, pd.DataFrame]:
-    """Return the tables `scores` and `summary`. `files` are those of `load_task`, with `others` as sources."""
+    """Return the tables `scores` and `summary`. `files` are as for `load_task`, plus `others`."""
     variant = replace(variant, params=variant.entry.for_new_cohorts | variant.params)
     key = {"train": Dataset(files["dataset"]).name, "dataset": cohort.name, "method": variant.id}
     try:

@@ -17,7 +17,9 @@ from exprbench.methods.variant import Variant
 from exprbench.stats.folds import shuffle_labels
 
 BEST = "(best method)"
-_COLUMNS = "dataset method auc null_mean null_low null_high shuffles p_permutation p_against_best status"
+_COLUMNS = (
+    "dataset method auc null_mean null_low null_high shuffles p_permutation p_against_best status optimistic"
+)
 
 
 def null_aucs(variant: Variant, task: Task, cv: Mapping[str, Any], shuffles: int) -> pd.DataFrame:
@@ -61,11 +63,13 @@ def permutation_table(nulls: pd.DataFrame, aucs: pd.DataFrame) -> pd.DataFrame:
             subset="auc"
         )
         best = own.groupby("shuffle")["auc"].max()
-        for method, area, status in observed[["method", "auc", "status"]].itertuples(index=False):
+        columns = observed[["method", "auc", "status", "optimistic"]]
+        for method, area, status, optimistic in columns.itertuples(index=False):
             null = own.loc[own["method"] == method, "auc"]
             reason = "no shuffle could be fitted" if status == OK else status
             figures = _against(area, null, best) if len(null) else {"status": reason}
-            rows.append({"dataset": dataset, "method": method} | figures)
+            rows.append({"dataset": dataset, "method": method, "optimistic": optimistic} | figures)
         if len(best):
-            rows.append({"dataset": dataset, "method": BEST} | _against(fitted["auc"].max(), best, best))
+            key = {"dataset": dataset, "method": BEST, "optimistic": fitted["optimistic"].any()}
+            rows.append(key | _against(fitted["auc"].max(), best, best))
     return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"shuffles": "Int64"})

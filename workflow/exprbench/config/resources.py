@@ -1,4 +1,4 @@
-"""The memory and time to ask a scheduler for. Snakemake calls these often, so they only look at file sizes."""
+"""The memory and time to ask a scheduler for. Snakemake calls these often, so they read only file sizes."""
 
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
@@ -18,12 +18,16 @@ def megabytes(paths: Iterable[str]) -> float:
 
 def memory(per_input_mb: float, base: int = 1000) -> Resource:
     """Return megabytes that follow the size of the job's input, and double on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 2 ** (attempt - 1))
+    return lambda wildcards, input, attempt: int(
+        (base + per_input_mb * megabytes(input)) * 2 ** (attempt - 1)
+    )
 
 
 def minutes(per_input_mb: float, base: int = 10) -> Resource:
     """Return a time limit that follows the size of the job's input, and triples on each retry."""
-    return lambda wildcards, input, attempt: int((base + per_input_mb * megabytes(input)) * 3 ** (attempt - 1))
+    return lambda wildcards, input, attempt: int(
+        (base + per_input_mb * megabytes(input)) * 3 ** (attempt - 1)
+    )
 
 
 def fits_per_run(cv: Mapping[str, Any]) -> int:

@@ -61,7 +61,7 @@ def aggregate(
     prefiltered: Collection[str],
     shared: pd.DataFrame,
 ) -> dict[str, pd.DataFrame]:
-    """Return the tables by name. `protocols` is by method, and `shared` lists samples common to two datasets."""
+    """Return the tables by name. `protocols` is by method; `shared` lists samples in two datasets."""
     targets = list(dict.fromkeys(result.dataset for result in results))
     unit_of = linked_sets(targets, zip(shared["dataset"], shared["other_dataset"], strict=True))
     rows, fold_tables, predictions = [], [], []

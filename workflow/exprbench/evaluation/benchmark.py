@@ -17,7 +17,7 @@ from exprbench.evaluation.task import Task
 from exprbench.methods.variant import Variant
 
 _log = logging.getLogger(__name__)
-_MOST_FEATURES = 500
+_FEW_FEATURES = 500
 
 
 class _Tally:
@@ -38,11 +38,11 @@ class _Tally:
         self.seconds += process_time() - start
 
     def frequency(self, n_columns: int) -> dict[str, float]:
-        """Return the most chosen features, or none if the method keeps nearly all."""
-        if np.mean(self.sizes, axis=0)[0] > max(0.9 * n_columns, _MOST_FEATURES):
+        """Return each feature's share of the fits, or nothing if the method keeps nearly all."""
+        if np.mean(self.sizes, axis=0)[0] > max(0.9 * n_columns, _FEW_FEATURES):
             return {}
         ranked = sorted(self.chosen.items(), key=lambda item: (-item[1], item[0]))
-        return {feature: count / len(self.sizes) for feature, count in ranked[:_MOST_FEATURES]}
+        return {feature: count / len(self.sizes) for feature, count in ranked}
 
 
 def benchmark(dataset: str, variant: Variant, task: Task, splits: Sequence[Split], seed: int) -> Result:

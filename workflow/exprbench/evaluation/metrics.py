@@ -37,7 +37,7 @@ def fold_aucs(predictions: pd.DataFrame) -> pd.DataFrame:
 
 
 def combine_parts(folds: pd.DataFrame, protocol: str) -> tuple[pd.DataFrame, str]:
-    """Return one AUC per fold: the parts' mean, or under the published protocol the best part's, with its name."""
+    """Return one AUC per fold: the parts' mean or, as published, the best part's, with its name."""
     best = ""
     if protocol == "published":
         best = folds.groupby("part")["auc"].mean().round(12).idxmax()

@@ -28,7 +28,7 @@ def _rule_records(rules: tuple[Rule, ...], fit: Fit, task: Task) -> list[dict[st
     name = task.classes[fit.positive]
     names = (task.classes[0] if len(task.classes) == 2 else f"not {name}", name)
     records = []
-    for rule in rules:
+    for rule in dict.fromkeys(rules):
         matched = np.ones(len(values), dtype=bool)
         for condition in rule.conditions:
             column = values[:, fit.scaling.columns.get_loc(condition.feature)]

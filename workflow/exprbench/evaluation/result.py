@@ -9,7 +9,18 @@ import pandas as pd
 from exprbench.tables import read_json, write_json
 
 OK = "ok"
-PREDICTION_COLUMNS = ["repeat", "fold", "sample", "label", "positive", "score", "predicted", "abstained", "part", "n_train"]
+PREDICTION_COLUMNS = [
+    "repeat",
+    "fold",
+    "sample",
+    "label",
+    "positive",
+    "score",
+    "predicted",
+    "abstained",
+    "part",
+    "n_train",
+]
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """The style that all figures share, and their files."""
 
+import math
 import re
 import warnings
 from base64 import b64encode
@@ -82,7 +83,7 @@ def _svg(figure: Figure) -> bytes:
 class Picture:
     file: str  # under results/<name>
     caption: str
-    address: str  # the whole image
+    address: str  # the whole image, or "" if the page has no room for it
     width: int  # in pixels
 
 
@@ -91,6 +92,7 @@ class Figures:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.room = math.inf  # bytes left on the page; a figure that does not fit is only linked
         self.pictures: list[Picture] = []
 
     def add(self, name: str, figure: Figure, caption: str, optimistic: bool = False) -> Picture:
@@ -101,5 +103,7 @@ class Figures:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(_svg(figure))
         address = f"data:image/svg+xml;base64,{b64encode(path.read_bytes()).decode()}"
+        address = address if len(address) <= self.room else ""
+        self.room -= len(address)
         self.pictures.append(Picture(file, caption, address, round(figure.get_figwidth() * 105)))
         return self.pictures[-1]

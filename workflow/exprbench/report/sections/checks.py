@@ -38,18 +38,8 @@ _APPLIED: Columns = {
 }
 
 
-def _marked(run: Run, table: pd.DataFrame) -> pd.DataFrame:
-    """Add `optimistic`, and `reason` for a status other than ok."""
-
-    def is_optimistic(row: Any) -> bool:
-        if row.method == BEST:
-            return run.fitted.loc[run.fitted["dataset"] == row.dataset, "optimistic"].any()
-        return any(
-            run.is_optimistic(name, row.method) for name in (row.dataset, getattr(row, "train", row.dataset))
-        )
-
-    optimistic = pd.Series(map(is_optimistic, table.itertuples()), table.index, dtype=bool)
-    return table.assign(optimistic=optimistic, reason=table["status"].replace(OK, ""))
+def _with_reason(table: pd.DataFrame) -> pd.DataFrame:
+    return table.assign(reason=table["status"].replace(OK, ""))
 
 
 def _reasons(table: pd.DataFrame) -> Table:
@@ -58,7 +48,7 @@ def _reasons(table: pd.DataFrame) -> Table:
 
 
 def _shuffled(run: Run, figures: Figures) -> dict[str, Any]:
-    tests = _marked(run, run.table("shuffled_labels"))
+    tests = _with_reason(run.table("shuffled_labels"))
     best, picture = tests[tests["method"] == BEST], None
     if len(best):
         nulls = run.table("shuffled_aucs").merge(run.fitted[["dataset", "method"]])
@@ -84,7 +74,7 @@ def _shuffled(run: Run, figures: Figures) -> dict[str, Any]:
 
 
 def _cross_study(run: Run) -> dict[str, Any]:
-    table = _marked(run, run.table("cross_study"))
+    table = _with_reason(run.table("cross_study"))
     cells = {
         (f"{row.train} → {row.dataset}", row.method): auc_cell(row, row.optimistic)
         for row in table.itertuples()
@@ -98,7 +88,7 @@ def _cross_study(run: Run) -> dict[str, Any]:
 
 
 def _learning_curve(run: Run, figures: Figures) -> dict[str, Any]:
-    table = _marked(run, run.table("learning_curve"))
+    table = _with_reason(run.table("learning_curve"))
     drawn, picture = table[table["status"] == OK], None
     if len(drawn):
         caption = "AUC on the same test folds, with fewer labelled samples to train on."
@@ -126,7 +116,7 @@ def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Grid:
 
 def _applied(run: Run) -> list[dict[str, Any]]:
     scores, cohorts = run.table("applied"), []
-    for (train, name), rows in _marked(run, run.table("applied_summary")).groupby(
+    for (train, name), rows in _with_reason(run.table("applied_summary")).groupby(
         ["train", "dataset"], sort=False
     ):
         own = scores[(scores["train"] == train) & (scores["dataset"] == name)]

@@ -1,5 +1,6 @@
 """KDVS: which biological functions separate the classes of each dataset."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -21,6 +22,7 @@ _DOMAINS = {
     "custom": "your gene sets",
 }
 _SPECIFIC = 0.05
+_PAGE_BYTES, _OTHER_BYTES_PER_TARGET = 9e6, 0.36e6
 _COUNT = ",.0f"
 
 Tables = Mapping[str, pd.DataFrame]
@@ -30,7 +32,9 @@ Columns = dict[str, str | tuple[str, str]]
 def build(run: Run, figures: Figures) -> dict[str, Any] | None:
     if "kdvs" not in run.config["analyses"]:
         return None
+    figures.room = _PAGE_BYTES - _OTHER_BYTES_PER_TARGET * len(run.targets)
     datasets = [_dataset(run, figures, name) for name in run.experiment.targets]
+    figures.room = math.inf
     agreement = run.read("tables/kdvs_agreement.tsv", ("dataset_a", "dataset_b", "positive", "domain"))
     marked = [dataset["name"] for dataset in datasets if dataset["optimistic"]]
     agreement["optimistic"] = agreement["dataset_a"].isin(marked) | agreement["dataset_b"].isin(marked)

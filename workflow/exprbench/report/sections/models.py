@@ -11,7 +11,7 @@ from exprbench.report.views import Cell, Columns, Grid, Table, tint
 from exprbench.report.words import counted, listed, marked
 
 _MOST_RULES, _MOST_WEIGHTS, _MOST_GENES, _MOST_MODULES = 30, 10, 20, 30
-_MOST_TO_BE_SELECTIVE = 400  # gene_frequency.tsv cuts longer lists short
+_MOST_TO_BE_SELECTIVE = 400
 _MOST_METHODS = 20  # on each dataset; a large grid of settings would swell the page
 _RULES: Columns = {
     "rule": "Rule",
