@@ -89,6 +89,10 @@ def test_series_table(read):
         read(MATRIX, series_table="outcome")
 
 
+def test_a_series_table_says_which_samples_it_lacks(read):
+    assert read(MATRIX, series_table="clinical table").notes[0].endswith("has no row for 'GSM2'.")
+
+
 def test_dataset(read):
     study = read(DATASET, geo="GDS5", platform=None)
     np.testing.assert_array_equal(study.values, [[1, np.nan], [3, 4]])

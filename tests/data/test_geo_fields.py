@@ -1,8 +1,7 @@
 import pandas as pd
 import pytest
 
-from exprbench.data.geo.fields import join_table, looks_packed, sample_table
-from exprbench.errors import InputError
+from exprbench.data.geo.fields import looks_packed, sample_table
 
 
 def fields(*cells, field="characteristics_ch1", separator=None, **others):
@@ -67,16 +66,6 @@ def test_clashing_names():
 def test_prose_with_a_colon_stays_a_description():
     table = sample_table({f"GSM{number}": {"description": [f"Patient {number}: ill"]} for number in (1, 2)})
     assert table.to_dict("list") == {"description": ["Patient 1: ill", "Patient 2: ill"]}
-
-
-def test_join_by_title():
-    samples = pd.DataFrame({"title": ["A", "B", "C"]}, index=["GSM1", "GSM2", "GSM3"])
-    table = pd.DataFrame({"er": ["+", "-", "+"], "name": ["b ", "A", "Z"]})
-    assert join_table(samples, table, "t")["er"].fillna("").tolist() == ["-", "+", ""]
-    with pytest.raises(InputError, match="several rows for sample A"):
-        join_table(samples, table.assign(name=["B", "A", "A"]), "t")
-    with pytest.raises(InputError, match="no column with"):
-        join_table(samples, table[["er"]], "t")
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ import pytest
 
 from exprbench.data.geo.addresses import geo_files
 from exprbench.data.load import load_dataset
+from exprbench.data.normalise import normalise
 from exprbench.errors import InputError
 from geo_examples import ANNOT, EMPTY_MATRIX, MATRIX, packed
 
@@ -43,3 +44,10 @@ def test_rna_seq_values_come_from_a_file(load_series, names):
     study = load_series(EMPTY_MATRIX, expression="counts.csv")
     assert study.samples["accession"].tolist() == ["GSM1", "GSM2", "GSM3"]
     assert study.values.tolist() == [[10, 1], [20, 2], [30, 3]]
+
+
+def test_ratios_from_two_colours_are_logged(load_series, tmp_path):
+    text = MATRIX.replace("!Sample_platform_id", '!Sample_channel_count\t"2"\t"2"\t"2"\n!Sample_platform_id')
+    start, end = text.index("007\t"), text.index("!series_matrix_table_end")
+    study = load_series(text[:start] + "a\t1\t2\t0.5\nb\t2\t1\t1\nc\t0.5\t1\t2\n" + text[end:])
+    assert normalise(study, tmp_path / "out").genes["a"].tolist() == [0, 1, -1]

@@ -118,7 +118,9 @@ class Experiment:
         return [name for name in self.families.get(self.family(dataset) or "", []) if name != dataset]
 
     def data_spec(self, dataset: str) -> dict[str, Any]:
-        return {key: value for key, value in self.datasets[dataset].items() if key not in _NOT_ABOUT_DATA}
+        spec = {key: value for key, value in self.datasets[dataset].items() if key not in _NOT_ABOUT_DATA}
+        scored, trained = ({job[role] for job in self.config["apply"]} for role in ("to", "train"))
+        return spec | ({"scored_only": True} if dataset in scored - trained - set(self.targets) else {})
 
     @cached_property
     def go_paths(self) -> dict[str, str]:

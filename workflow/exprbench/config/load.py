@@ -8,7 +8,7 @@ from exprbench.config.availability import Mode, unavailable_datasets
 from exprbench.config.checks import check_experiment
 from exprbench.config.experiment import Experiment
 from exprbench.config.published import check_claims, locate, read_claims
-from exprbench.config.schema import refuse_repeated_keys
+from exprbench.config.schema import refuse_misread_yaml
 from exprbench.errors import InputError
 
 
@@ -21,7 +21,7 @@ def load_experiment(
     """
     try:
         for file in files if check else ():
-            refuse_repeated_keys(Path(file))
+            refuse_misread_yaml(Path(file))
         experiment = Experiment(config)
         figures = experiment.config.get("published_figures")
         claims = read_claims(locate(figures, files)) if figures else []

@@ -15,8 +15,10 @@ from referencing.jsonschema import DRAFT202012
 from exprbench.errors import InputError, suggest
 from exprbench.paths import SCHEMAS
 
-_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _EXPONENT = re.compile(r"[+-]?\d+\.?\d*[eE][+-]?\d+")
+# Octal (010 is 8), base 60 (1:30 is 90), hexadecimal, and underscores other than between thousands.
+_OTHER_NUMERAL = re.compile(r"[+-]?(0+[1-7][0-7]+|.*:.*|0[xb].*|(?![1-9]\d{0,2}(_\d{3})+$).*_.*)")
+_CURLY_QUOTES = tuple("\u2018\u2019\u201c\u201d\u201e\u00ab")
 _TYPE_WORDS = {
     "array": "a list",
     "boolean": "true or false",
@@ -75,7 +77,9 @@ def _as_declared(value: Any, rule: dict[str, Any]) -> Any:
 
 @cache
 def _validator() -> Any:
-    schemas = {path.name: yaml.load(path.read_bytes(), _LOADER) for path in SCHEMAS.glob("*.schema.yaml")}
+    schemas = {
+        path.name: yaml.load(path.read_bytes(), yaml.CSafeLoader) for path in SCHEMAS.glob("*.schema.yaml")
+    }
     for schema in schemas.values():
         schema.pop("$schema", None)  # or a $ref to it would switch to a validator without defaults
     resources = [(name, DRAFT202012.create_resource(schema)) for name, schema in schemas.items()]
@@ -116,15 +120,32 @@ def validated(config: Mapping[str, Any]) -> dict[str, Any]:
     return complete
 
 
-def refuse_repeated_keys(path: Path) -> None:
-    """YAML keeps only the last of two equal keys, which would drop a dataset without a word."""
-    pending, visited = [yaml.compose(path.read_bytes(), _LOADER)], set()
+def _refuse_misread_value(node: yaml.ScalarNode) -> None:
+    text, place = node.value, f"line {node.start_mark.line + 1}"
+    if node.style:  # in quotes
+        return
+    if text.startswith(_CURLY_QUOTES):
+        raise InputError(f"{place}: {text} has a word processor's curly quotes. Type straight ones (\").")
+    if text.startswith("\N{NO-BREAK SPACE}"):
+        raise InputError(f"{place} is indented with no-break spaces, as web pages are. Type ordinary spaces.")
+    if node.tag.endswith((":int", ":float")) and _OTHER_NUMERAL.fullmatch(text):
+        raise InputError(
+            f'{place}: YAML reads {text} as the number {yaml.safe_load(text)}. Write "{text}", in quotes, '
+            "or else a plain number."
+        )
+
+
+def refuse_misread_yaml(path: Path) -> None:
+    """Stop where YAML would silently read something else: it keeps only the last of two equal keys, say."""
+    pending, visited = [yaml.compose(path.read_bytes(), yaml.CSafeLoader)], set()
     while pending:
         node = pending.pop()
         if id(node) in visited:
             continue
         visited.add(id(node))
-        if isinstance(node, yaml.SequenceNode):
+        if isinstance(node, yaml.ScalarNode):
+            _refuse_misread_value(node)
+        elif isinstance(node, yaml.SequenceNode):
             pending += node.value
         elif isinstance(node, yaml.MappingNode):
             lines: dict[str, int] = {}
@@ -132,7 +153,8 @@ def refuse_repeated_keys(path: Path) -> None:
                 line = key.start_mark.line + 1
                 if str(key.value) in lines:
                     raise InputError(
-                        f"the key '{key.value}' is on lines {lines[key.value]} and {line}. Rename or remove one."
+                        f"the key '{key.value}' is on lines {lines[key.value]} and {line}. "
+                        "Rename or remove one."
                     )
                 lines[str(key.value)] = line
-                pending.append(value)
+                pending += [value, key]

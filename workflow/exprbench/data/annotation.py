@@ -21,9 +21,11 @@ ANNOTATION_COLUMNS = {
     "entrez": ["entrez", "entrezid", "entrezgeneid", "entrezgene", "geneid", "ensemblgeneid", "ensembl"],
     "genbank": ["genbank", "gbacc", "genbankaccession"],
 }
+ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
 _SEVERAL = re.compile(r"\s*(?:///|[;,|])\s*")
 # Newer Affymetrix tables list these beside the gene that hosts them.
 _GUESTS = re.compile(r"(MIR|LOC|SNOR[AD])\d")
+_PAIRED_IDS = re.compile(r"(ENSG\d{11})(?:\.\d+)?[_: ](?!at$|PAR_Y)|(\S+) \((?:\d+|ENSG[\d.]+)\)$")
 _GENE_KINDS = ("symbol", "entrez", "ensembl")
 
 
@@ -132,8 +134,10 @@ def _one_name(cell: str) -> str:
 
 
 def _gene_in_id(name: str) -> str:
-    """TCGA writes TP53|7157, other pipelines ENSG00000141510|TP53, and TP53#2 is a second probe."""
+    """TCGA writes TP53|7157, others TP53 (7157) or ENSG00000141510_TP53. TP53#2 is a second probe."""
     name = name.partition("|")[0].partition("#")[0]
+    if paired := _PAIRED_IDS.match(name):
+        return paired[1] or paired[2]
     return _one_name(name) if "///" in name else name
 
 

@@ -59,9 +59,9 @@ def _central(values: Floats, trim: float) -> Bools:
     return (ranks >= cut) & (ranks <= len(values) - 1 - cut)
 
 
-def log_cpm(counts: Floats, sizes: Floats) -> Floats:
+def log_cpm(counts: Floats, sizes: Floats, usual_size: Floats | float) -> Floats:
     """Return log2 counts per million, with a prior count in proportion to each library's size."""
-    prior = _PRIOR_COUNT * sizes / sizes.mean()
+    prior = _PRIOR_COUNT * sizes / usual_size
     scaled = counts + prior[:, None]
     scaled *= (1e6 / (sizes + 2 * prior))[:, None]
     return np.log2(scaled, out=scaled)

@@ -7,13 +7,30 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from exprbench.arrays import Floats
+
+
+def in_row_order(values: Floats) -> Floats:
+    """Return a copy with each row contiguous. In strips, turning a large matrix stays in the cache."""
+    if values.flags.c_contiguous:
+        return np.array(values)
+    copy = np.empty(values.shape)
+    for start in range(0, values.shape[1], 256):
+        copy[:, start : start + 256] = values[:, start : start + 256]
+    return copy
 
 
 def write_matrix(values: pd.DataFrame, path: Path) -> None:
     """Store samples by features with a row per feature, since Parquet is slow with many columns."""
-    values.T.rename_axis(index="feature", columns=None).to_parquet(
-        path, compression=None, use_dictionary=False
-    )
+    turned = values.T.rename_axis(index="feature", columns=None)
+    # The columns are handed over as they are, without pandas' search for missing values.
+    schema = pa.Schema.from_pandas(turned, preserve_index=True)
+    schema = pa.schema([field.with_nullable(False) for field in schema], schema.metadata)
+    table = pa.Table.from_arrays([*values.to_numpy(), pa.array(turned.index)], schema=schema)
+    pq.write_table(table, path, compression=None, use_dictionary=False, write_statistics=False)
 
 
 def read_matrix(path: Path) -> pd.DataFrame:

@@ -11,10 +11,11 @@ from exprbench.data.settings import ClassSpec, Spec, as_list, class_specs, horiz
 from exprbench.errors import InputError, suggest
 
 MIN_PER_CLASS = 2
+_IF_ONLY_SCORED = "If this cohort is only to be scored by `apply`, list the other datasets in `targets`."
 
 
 def label_samples(
-    fields: pd.DataFrame, label: Spec | str | None, record: Record
+    fields: pd.DataFrame, label: Spec | str | None, record: Record, scored_only: bool = False
 ) -> tuple[pd.Series, list[str]]:
     """Return the label of each sample that is not ignored, missing if it has none, and the class names."""
     if label is None:
@@ -31,7 +32,10 @@ def label_samples(
     if key == "event":
         names = [spec.name or default for spec, default in zip(specs, ["no_event", "event"], strict=True)]
         censored, event = members
-        members = _outcome(censored, event, _times(fields, label, censored | event), label, record)
+        times = _times(fields, label, censored | event)
+        members = _outcome(censored, event, times, label, record)
+        if not scored_only:
+            _check_horizon(members, times, label)
     else:
         names = [spec.name or _class_name(spec, field) for spec in specs]
     if len({fold(name) for name in names}) < len(names):
@@ -40,7 +44,11 @@ def label_samples(
     for name, member in zip(names, members, strict=True):
         labels[member] = name
     record.remove("sample", fields.index[ignored], f"its {field.name} is in label.ignore")
-    _check_counts(labels[~ignored], names, label, field)
+    if ignored.all():
+        raise InputError(f"every sample's {field.name} is in label.ignore.")
+    if not scored_only:
+        _check_class_sizes(labels, names, field)
+    _check_counts(labels[~ignored], names, label)
     return labels[~ignored], names
 
 
@@ -70,7 +78,7 @@ def _times(fields: pd.DataFrame, label: Spec, needed: Bools) -> Floats:
     # 1,825 is a count of days where no other cell has a decimal comma.
     commas = bare[bare.str.contains(",", regex=False)]
     thousands = commas.str.fullmatch(r"[1-9]\d?,\d{3}(\.\d+)?")
-    if len(commas) and thousands.all() and unit != "day":
+    if len(commas) and thousands.all() and unit != "day" and not commas.str.contains(".", regex=False).any():
         raise InputError(f"label.time: the comma in '{commas.iloc[0]}' is ambiguous. Write 1234 or 1.234.")
     times = pd.to_numeric(bare.str.replace(",", "" if thousands.all() else "."), errors="coerce")
     faulty = ~times.between(0, np.inf, inclusive="left") & ~text.isin(MISSING_NUMBER)
@@ -87,31 +95,40 @@ def _outcome(censored: Bools, event: Bools, times: Floats, label: Spec, record: 
     horizon = horizon_in_unit(label)
     early = event & (times <= horizon)
     free = (censored | event) & (times >= horizon) & ~early
-    when = f"{horizon:g} {label.get('unit', '')}".strip()
-    if np.isfinite(times).any() and not (free.any() and early.any()):
-        raise InputError(
-            f"at a horizon of {when}, {early.sum()} samples have had the event and {free.sum()} are known to "
-            f"be free of it. '{label['time']}' runs from {np.nanmin(times):g} to {np.nanmax(times):g}: "
-            "check label.unit and label.horizon."
-        )
     record.step(
-        f"Judged the outcome at {when}: {early.sum()} samples with the event, {free.sum()} without "
-        f"({(free & event).sum()} had it later), and {(censored & (times < horizon)).sum()} followed "
-        "too briefly."
+        f"Judged the outcome at {_horizon_text(label)}: {early.sum()} samples with the event, "
+        f"{free.sum()} without ({(free & event).sum()} had it later), and "
+        f"{(censored & (times < horizon)).sum()} followed too briefly."
     )
     return [free, early]
 
 
-def _check_counts(labels: pd.Series, names: list[str], label: Spec, field: pd.Series) -> None:
-    counts = {name: int((labels == name).sum()) for name in names}
-    for name, count in counts.items():
-        if count < MIN_PER_CLASS:
+def _horizon_text(label: Spec) -> str:
+    return f"{horizon_in_unit(label):g} {label.get('unit', '')}".strip()
+
+
+def _check_horizon(members: list[Bools], times: Floats, label: Spec) -> None:
+    free, early = members
+    if np.isfinite(times).any() and not (free.any() and early.any()):
+        raise InputError(
+            f"at a horizon of {_horizon_text(label)}, {early.sum()} samples have had the event and "
+            f"{free.sum()} are known to be free of it. '{label['time']}' runs from {np.nanmin(times):g} to "
+            f"{np.nanmax(times):g}: check label.unit and label.horizon. {_IF_ONLY_SCORED}"
+        )
+
+
+def _check_class_sizes(labels: pd.Series, names: list[str], field: pd.Series) -> None:
+    for name in names:
+        if (count := (labels == name).sum()) < MIN_PER_CLASS:
             raise InputError(
                 f"class '{name}' has {count} sample(s), and each class needs at least {MIN_PER_CLASS}. "
-                f"The field '{field.name}' has {value_counts(field, 20)}. Correct the label, put a rare "
-                "class in `ignore`, or write `label: none` for a cohort that is only to be scored."
+                f"The field '{field.name}' has {value_counts(field, 20)}. Correct the label, or put a rare "
+                f"class in `ignore`. {_IF_ONLY_SCORED}"
             )
-    counts = {"unlabelled": int(labels.isna().sum())} | counts
+
+
+def _check_counts(labels: pd.Series, names: list[str], label: Spec) -> None:
+    counts = {"unlabelled": int(labels.isna().sum())} | {name: int((labels == name).sum()) for name in names}
     known = pd.Series(list(counts), dtype="str")
     for name, expected in label.get("counts", {}).items():
         found = known[matches(known, [name])]

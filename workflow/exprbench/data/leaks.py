@@ -32,7 +32,7 @@ def refuse_coded_label(study: Study) -> None:
     """Stop if a row near either end of the matrix is no gene, and just numbers the classes."""
     labels = study.samples["label"]
     sizes = labels.value_counts()
-    if sizes.sum() < _ENOUGH_SAMPLES or sizes.min() < _ENOUGH_PER_CLASS:
+    if len(sizes) < 2 or sizes.sum() < _ENOUGH_SAMPLES or sizes.min() < _ENOUGH_PER_CLASS:
         return
     suspect = study.features["symbol"].isna().to_numpy().copy()
     suspect[EDGE:-EDGE] = False

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Bools, Floats, Ints
+from exprbench.arrays import Bools, Ints
 from exprbench.data.annotation import annotation_for, describe_features, gives_genes, known_columns
 from exprbench.data.cells import column_key, fold
 from exprbench.data.fields import categories, derive_fields, filter_samples, get_field
@@ -23,6 +23,8 @@ from exprbench.data.study import SAMPLE_COLUMNS, Study
 from exprbench.errors import InputError
 
 _MAX_MISSING_IN_SAMPLE = 0.8
+# GEO files panels that count molecules, such as NanoString's, under arrays.
+_LARGEST_PANEL = 2000
 
 
 def load_dataset(name: str, spec: Spec) -> Study:
@@ -46,7 +48,8 @@ def _load(name: str, spec: Spec) -> Study:
     fields = fields[filter_samples(fields, spec, record)]
     row_of = pd.Series(range(len(matrix.samples)), index=matrix.samples)
     fields = fields[_measured(matrix, row_of[fields.index], record)]
-    labels, classes = label_samples(fields, spec.get("label"), record)
+    scored_only = spec.get("scored_only", False)
+    labels, classes = label_samples(fields, spec.get("label"), record, scored_only)
     fields = fields.loc[labels.index]
 
     samples = pd.DataFrame(
@@ -57,7 +60,8 @@ def _load(name: str, spec: Spec) -> Study:
             samples[key] = categories(get_field(fields, spec[key], key))
             if samples[key].isna().all():
                 raise InputError(f"{key}: the field '{spec[key]}' is empty in every sample.")
-    check_groups(samples["group"], labels, classes)
+    if not scored_only:
+        check_groups(samples["group"], labels, classes)
     record.facts["class_counts"] = {each: int((labels == each).sum()) for each in classes}
     record.facts["unlabelled"] = int(labels.isna().sum())
 
@@ -109,7 +113,7 @@ def _read(spec: Spec, sources: dict[str, Source], record: Record) -> tuple[Matri
                 "the matrix does not name its samples. If this table's rows are in the same order, "
                 f"set {source.setting('match', 'position')}."
             )
-        fields = join_table(fields, table, source, spec.get("unmatched") == "drop", record)
+        fields = join_table(fields, table, source, spec.get("unmatched", "stop"), record)
     return matrix, fields
 
 
@@ -121,9 +125,17 @@ def _read_geo(spec: Spec, sources: dict[str, Source], record: Record) -> tuple[M
     geo = read_geo(spec, paths)
     if "expression" not in spec:
         geo.require_values()
+    for step in geo.steps:
+        record.step(step)
     for note in geo.notes:
-        (record.step if note.startswith("Read ") else record.note)(note)
+        record.note(note)
     record.facts |= {"platform": geo.platform, "organism": geo.organism}
+    if geo.sequenced:
+        record.facts["origin"] = "sequencing"
+    elif geo.two_colour and "expression" not in spec:
+        record.facts["origin"] = "two-colour"
+    elif len(geo.values) > _LARGEST_PANEL and "expression" not in spec:
+        record.facts["origin"] = "array"
     table = geo.samples.fillna("").astype("str")
     if "geo_accession" not in table:
         table.insert(0, "geo_accession", table.index)
@@ -147,8 +159,10 @@ def _features(matrix: Matrix, spec: Spec, sources: dict[str, Source], record: Re
     )
 
 
-def _take_rows(values: Floats, rows: Ints) -> Floats:
+def _take_rows(values: np.ndarray, rows: Ints) -> np.ndarray:
     """Gather along whichever axis is contiguous, which is several times faster."""
+    if np.array_equal(rows, np.arange(len(values))):
+        return values
     return values.T.take(rows, axis=1).T if values.flags.f_contiguous else values[rows]
 
 
@@ -158,7 +172,7 @@ def _natural_order(name: str) -> tuple[list[str], str]:
 
 def _measured(matrix: Matrix, rows: pd.Series, record: Record) -> Bools:
     """Mark the samples that have enough values to be worth completing."""
-    present = np.isfinite(matrix.values)[rows.to_numpy()]
+    present = _take_rows(np.isfinite(matrix.values), rows.to_numpy())
     measured = present.sum(axis=1) > (1 - _MAX_MISSING_IN_SAMPLE) * present.any(axis=0).sum()
     record.remove(
         "sample", rows.index[~measured], f"{_MAX_MISSING_IN_SAMPLE:.0%} or more of its values missing"

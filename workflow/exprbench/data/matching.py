@@ -13,7 +13,9 @@ from exprbench.data.formats.grid import find_column
 from exprbench.data.formats.source import Source
 
 ACCESSION = r"(?i)(?:^|[^a-z])(GSM\d+)"
-_FILE_ENDING = re.compile(r"(\.(cel|bam|sam|txt|gz|fastq|fq|counts?|sorted))+$")
+_FILE_ENDING = re.compile(
+    r"(\.(cel|bam|sam|txt|gz|fastq|fq|counts?|sorted|genes\.results)|[._]?(aligned|readspergene)\..+)+$"
+)
 
 
 def _loose(name: str) -> str:

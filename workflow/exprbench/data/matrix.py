@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.annotation import ANNOTATION_COLUMNS
+from exprbench.data.annotation import ANNOTATION_COLUMNS, ARRAY_PROBES
 from exprbench.data.cells import SUMMARIES, column_key, fold, listed
 from exprbench.data.formats.grid import Grid
 from exprbench.data.formats.read import read_grid
 from exprbench.data.formats.source import MAX_SAMPLES, Source
 from exprbench.data.orientation import EDGE, samples_in_rows
 from exprbench.data.record import Record
+from exprbench.data.symbols import current_genes
 from exprbench.errors import suggest
 
 _FEATURE_COLUMNS = {"index", "chr", "chromosome", "start", "end", "strand", "length", "genelength"}
@@ -26,6 +27,8 @@ _CLINICAL = re.compile(
     r"group|survival|os|dfs|rfs|pfs|dss|dmfs|response|relapse|recurrence|censored|diagnosis|target|patient|"
     r"eweight)($|[^a-z0-9])"
 )
+_WORD = re.compile(r"[a-z]{2}")
+_WORDED_GENE = re.compile(r"(?i)orf\d|_at$|mir-?\d|let-?7|rna")
 
 
 @dataclass
@@ -46,6 +49,7 @@ def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str
     grid, sample_data, feature_data = read_grid(source)
     listed_fields = source.options.get("fields", [])
     field_keys = {column_key(name) for name in [*wanted, *listed_fields]}
+    _check_header(source, grid)
     if sample_data is None and samples_in_rows(source, grid, table, field_keys):
         grid = grid.transposed()
         record.step("Read the matrix with samples in rows.")
@@ -71,6 +75,11 @@ def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str
         names = [f"S{number}" for number in range(1, n_samples + 1)]
     _check_names(source, names)
     features = grid.rows or [f"F{number}" for number in range(1, n_features + 1)]
+    if n_samples == 1 and len(features) > 10 and 2 * len(set(features)) <= len(features):
+        raise source.error(
+            "it seems to hold one value in each row, with names that repeat. Reshape it to a row for each "
+            "feature and a column for each sample."
+        )
     assert feature_data is not None
     annotation = feature_data[kept].reset_index(drop=True)
     return Matrix(grid.numbers.T, names, features, fields, annotation, named, grid.rows is not None)
@@ -122,6 +131,9 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     height = len(grid.numbers)
     names = list(grid.rows or [""] * height)
     described, other = _mostly_words(grid), _blank(grid)
+    # Words beside a gene's numbers, such as "Undetermined", are faulty cells.
+    if mixed := [row for row in np.flatnonzero(described) if np.isfinite(grid.numbers[row]).any()]:
+        described[mixed] = [not _is_measured(names[row]) for row in mixed]
     keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
     described |= keys.isin(field_keys).to_numpy()
     for row in {*range(min(EDGE, height)), *range(max(height - EDGE, 0), height)}:
@@ -129,6 +141,7 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     first = int(np.argmax(~other | described))
     if grid.rows and not names[first]:
         names[first], described[first] = "class", True
+    described |= _words_beside(described, names)
     totals = keys.isin(SUMMARIES).to_numpy()
     record.remove("feature", np.array(names, dtype=object)[totals], "a total or average")
     other |= totals
@@ -139,6 +152,36 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     record.remove("feature", fields.columns, "describes the samples, and is no measurement")
     kept = ~described & ~other
     return grid.select_rows(kept), fields, kept
+
+
+def _is_measured(name: str) -> bool:
+    """Whether a name is beyond doubt a gene's or a probe's."""
+    return bool(re.match(ARRAY_PROBES, name)) or current_genes([name])["how"].iloc[0] in (
+        "current",
+        "ensembl",
+    )
+
+
+def _words_beside(described: Bools, names: list[str]) -> Bools:
+    """Mark rows such as "tumor_size" that adjoin the fields, where features are not named in words."""
+    if described.all() or not described.any():
+        return described
+    worded = np.array([bool(_WORD.search(name)) and not _WORDED_GENE.search(name) for name in names])
+    if worded[~described].mean() > 0.25:
+        return described
+    runs = np.cumsum(~(described | worded))
+    return worded & np.isin(runs, runs[described])
+
+
+def _check_header(source: Source, grid: Grid) -> None:
+    """Without a header, as HTSeq writes, the first gene's values would pass for the samples' names."""
+    numeric = grid.columns and all(
+        re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?|na", fold(n)) for n in grid.columns
+    )
+    if numeric and grid.corner and _is_measured(grid.corner):
+        raise source.error(
+            f"the first row holds the values of '{grid.corner}'. Add a header that names the samples."
+        )
 
 
 def _check_numbers(source: Source, grid: Grid) -> None:

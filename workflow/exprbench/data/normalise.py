@@ -10,12 +10,14 @@ import pandas as pd
 import yaml
 
 from exprbench.arrays import Bools, Floats
+from exprbench.data.annotation import ARRAY_PROBES
 from exprbench.data.cells import listed
 from exprbench.data.counts import log_cpm, tmm_factors, well_counted
-from exprbench.data.dataset import Dataset
+from exprbench.data.dataset import Dataset, in_row_order
+from exprbench.data.plausible import blank_missing_code, check_kind, check_samples_vary, check_totals
 from exprbench.data.quantiles import quantile_normalise
 from exprbench.data.record import Record
-from exprbench.data.scale import detect_values
+from exprbench.data.scale import Origin, detect_values, is_logged_tpm
 from exprbench.data.settings import Spec
 from exprbench.data.study import FEATURE_COLUMNS, Study
 from exprbench.errors import InputError
@@ -34,12 +36,16 @@ _FEATURES_FOR_QUANTILES = 500
 
 @dataclass
 class _Work:
-    """The matrix, samples by features, as the steps change it."""
+    """The matrix, samples by features, as the steps change it.
+
+    With `alone`, no feature is judged by the cohort, so that a sample's score does not depend on its company.
+    """
 
     values: Floats
     samples: pd.Index
     features: pd.DataFrame
     record: Record
+    alone: bool
 
     def keep(self, kept: Bools, reason: str) -> None:
         if not kept.any():
@@ -59,7 +65,8 @@ def normalise(study: Study, folder: str | Path, spec: Spec | None = None) -> Dat
     spec = spec or {}
     steps = _default_steps() | dict(spec.get("normalise", {}))
     record = copy.deepcopy(study.record)
-    work = _Work(np.array(study.values, order="C"), study.samples.index, study.features, record)
+    alone = spec.get("scored_only", False) or len(study.values) <= 2
+    work = _Work(in_row_order(study.values), study.samples.index, study.features, record, alone)
     try:
         _normalise(work, spec.get("values", "auto"), steps)
     except InputError as error:
@@ -83,7 +90,7 @@ def normalise(study: Study, folder: str | Path, spec: Spec | None = None) -> Dat
 
 def _default_steps() -> dict[str, Any]:
     text = (SCHEMAS / "dataset.schema.yaml").read_text(encoding="utf-8")
-    keys = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["properties"]["normalise"]
+    keys = yaml.load(text, yaml.CSafeLoader)["properties"]["normalise"]
     return {key: about.get("default") for key, about in keys["properties"].items()}
 
 
@@ -91,31 +98,29 @@ def _normalise(work: _Work, kind: str, steps: Spec) -> None:
     facts = work.record.facts
     if steps["drop_controls"]:
         work.keep(~np.asarray(work.features.index.str.match(_CONTROLS)), "a control")
-    # The log of zero is low, not missing.
-    if (minus := np.isneginf(work.values)).any():
-        work.values[minus] = work.values[np.isfinite(work.values)].min()
-    work.values[np.isinf(work.values)] = np.nan
-    missing = np.isnan(work.values).mean(axis=0)
-    limit = steps["max_missing"]
-    work.keep((missing <= limit) & (missing < 1), f"missing in more than {min(limit, 0.99):.0%} of samples")
-    if (empty := np.isnan(work.values).all(axis=1)).any():
-        raise InputError(f"no value is left in {listed(work.samples[empty])}. Remove them with `drop`.")
+    blank_missing_code(work.values, work.record)
+    if not np.isfinite(work.values).all():
+        _drop_gapped(work, steps["max_missing"])
+    check_samples_vary(work.values, work.samples)
 
     logged = np.zeros(len(work.values), dtype=bool)
     facts["values_detected"] = kind == "auto"
     if kind == "auto":
-        kind, logged = detect_values(work.values)
+        kind, logged = detect_values(work.values, _origin(work))
         work.record.step(f"Detected the values as: {kind}.")
+        if kind == "fpkm":
+            check_totals(work.values, logged)
+    elif steps["log"] or kind == "counts":
+        check_kind(work.values, kind)
     facts |= {"values": kind, "logged": steps["log"] and kind != "log", "imputed_cells": 0}
     facts["already_logged"] = work.samples[logged].tolist()
-    if kind in ("counts", "tpm", "fpkm") and np.nanmin(work.values[~logged]) < 0:
-        raise InputError(f"`values: {kind}` cannot be right, as some values are negative. Are they logs?")
 
     before = _scale_counts(work, steps) if kind == "counts" else _take_logs(work, kind, logged, steps)
     _drop_constant(work, steps)
     quantile = steps["quantile"]
     if quantile == "auto":
-        quantile = kind in ("intensity", "ratio", "log") and work.values.shape[1] >= _FEATURES_FOR_QUANTILES
+        like_array = kind in ("intensity", "ratio") or (kind == "log" and not is_logged_tpm(work.values))
+        quantile = like_array and work.values.shape[1] >= _FEATURES_FOR_QUANTILES
     facts["quantile_normalised"] = quantile
     if quantile:
         quantile_normalise(work.values)
@@ -130,15 +135,36 @@ def _normalise(work: _Work, kind: str, steps: Spec) -> None:
     }
 
 
+def _drop_gapped(work: _Work, limit: float) -> None:
+    # The log of zero is low, not missing.
+    if (minus := np.isneginf(work.values)).any():
+        work.values[minus] = work.values[np.isfinite(work.values)].min()
+    work.values[np.isinf(work.values)] = np.nan
+    missing = np.isnan(work.values).mean(axis=0)
+    work.keep((missing <= limit) & (missing < 1), f"missing in more than {min(limit, 0.99):.0%} of samples")
+    if (empty := np.isnan(work.values).all(axis=1)).any():
+        raise InputError(f"no value is left in {listed(work.samples[empty])}. Remove them with `drop`.")
+
+
+def _origin(work: _Work) -> Origin:
+    facts = work.record.facts
+    if "origin" in facts:
+        return facts["origin"]
+    if facts.get("feature_ids") == "ensembl":
+        return "sequencing"
+    return "array" if np.mean(work.features.index.str.match(ARRAY_PROBES)) > 0.5 else "unknown"
+
+
 def _drop_constant(work: _Work, steps: Spec) -> None:
-    if steps["drop_constant"] and len(work.values) > 2:
+    if steps["drop_constant"] and not work.alone:
         work.keep(np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0), "the same in every sample")
 
 
 def _percentiles(row: Floats) -> list[float]:
-    ordered = np.sort(row[~np.isnan(row)])
-    positions = np.multiply(_PERCENTILES, (len(ordered) - 1) / 100)
-    return np.interp(positions, np.arange(len(ordered)), ordered).round(4).tolist()
+    ordered = np.sort(row.astype(np.float32))  # twice as fast, and exact enough for a picture
+    positions = np.multiply(_PERCENTILES, (np.searchsorted(ordered, np.float32("nan")) - 1) / 100)
+    below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
+    return (below + (above - below) * (positions % 1)).round(4).tolist()
 
 
 def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
@@ -147,14 +173,23 @@ def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
         raise InputError("`floor` and `ceiling` do not apply to counts. Remove them, or set `values`.")
     _impute(work)
     _check_libraries(work)
-    if steps["drop_low_counts"] and len(work.values) > 2:
+    reads = work.values.sum(axis=1)
+    if (shallow := reads < np.median(reads) / 50).any():
+        work.record.note(
+            f"{listed(work.samples[shallow])}: under 2% of the usual number of reads. "
+            "If those libraries failed, remove them with `drop`."
+        )
+    if steps["drop_low_counts"] and not work.alone:
         work.keep(well_counted(work.values), "too few reads")
         _check_libraries(work)
-    elif steps["drop_constant"] and len(work.values) > 2:
+    elif steps["drop_constant"] and not work.alone:
         work.keep(work.values.sum(axis=0) > 0, "no reads")
     before = [_percentiles(np.log2(row + 1) if steps["log"] else row) for row in work.values]
     sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps["tmm"] else 1)
-    work.values = log_cpm(work.values, sizes) if steps["log"] else work.values * (1e6 / sizes[:, None])
+    if steps["log"]:
+        work.values = log_cpm(work.values, sizes, sizes if work.alone else sizes.mean())
+    else:
+        work.values *= 1e6 / sizes[:, None]
     factors = ", with TMM factors" if steps["tmm"] else ""
     work.record.step(f"Took {'log2 ' if steps['log'] else ''}counts per million{factors}.")
     return before
@@ -233,7 +268,9 @@ def _collapse(work: _Work, how: str) -> pd.DataFrame:
     order = np.lexsort((-work.values.mean(axis=0), codes))
     order = order[codes[order] >= 0]
     starts = np.flatnonzero(np.diff(codes[order], prepend=-1))
-    if how == "mean":
+    if len(starts) == len(codes):
+        values = work.values
+    elif how == "mean":
         sums = np.add.reduceat(work.values.take(order, axis=1), starts, axis=1)
         values = sums / np.diff(starts, append=len(order))
     else:

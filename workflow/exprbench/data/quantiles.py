@@ -22,12 +22,19 @@ def quantile_normalise(values: Floats) -> None:
     """Give every sample (row) the mean distribution, in place. Missing values stay missing."""
     grid = np.linspace(0, 1, values.shape[1])
     target = np.zeros(len(grid))
-    for row in values:
-        ordered = np.sort(row[~np.isnan(row)])
-        complete = len(ordered) == len(grid)
-        target += ordered if complete else np.interp(grid, np.linspace(0, 1, len(ordered)), ordered)
+    # Sorting takes most of the time, so each sample's order is found once and kept.
+    orders = np.empty(values.shape, dtype=np.int32)
+    sizes = len(grid) - np.isnan(values).sum(axis=1)
+    for row, order, size in zip(values, orders, sizes, strict=True):
+        order[:] = np.argsort(row)  # missing values come last
+        row[:] = row.take(order)
+        target += row if size == len(grid) else np.interp(grid, np.linspace(0, 1, size), row[:size])
     target /= len(values)
-    for row in values:
-        present = np.flatnonzero(~np.isnan(row))
-        order = present[np.argsort(row[present])]
-        row[order] = np.interp(_tied_ranks(row[order]) / max(len(order) - 1, 1), grid, target)
+    by_half_rank = np.interp(np.linspace(0, 1, 2 * len(grid) - 1), grid, target)
+    for row, order, size in zip(values, orders, sizes, strict=True):
+        ranks = _tied_ranks(row[:size])
+        if size == len(grid):
+            row[order] = by_half_rank.take((2 * ranks).astype(np.intp))
+        else:
+            row[order[:size]] = np.interp(ranks / max(size - 1, 1), grid, target)
+            row[order[size:]] = np.nan

@@ -3,6 +3,7 @@
 Keys written by loading:
     files               a list of {role, source, sha256}, where `source` is the path or address as configured
     platform, organism  for GEO datasets only
+    origin              "array", "two-colour" or "sequencing", if GEO says so
     samples_read, features_read     the matrix's size before anything was removed
     feature_ids         "symbol", "entrez" or "ensembl" if the matrix's ids name genes; "annotated" if a table
                         gives the genes; else "other species" or "unknown"

@@ -13,9 +13,12 @@ _ACCESSION_FIELDS = ("geoaccession", "accession", "gsm")
 
 
 def join_table(
-    fields: pd.DataFrame, table: pd.DataFrame, source: Source, drop_unmatched: bool, record: Record
+    fields: pd.DataFrame, table: pd.DataFrame, source: Source, unmatched: str, record: Record
 ) -> pd.DataFrame:
-    """Add a table's columns to `fields`, which is indexed by sample. They replace fields of the same name."""
+    """Add a table's columns to `fields`, which is indexed by sample. They replace fields of the same name.
+
+    `unmatched` is "stop" or "drop", or "keep" to leave empty cells for the samples that have no row.
+    """
     if source.options.get("match") == "position":
         if len(table) != len(fields):
             raise source.error(f"it has {len(table)} rows, but the matrix has {len(fields)} samples.")
@@ -29,16 +32,21 @@ def join_table(
             names = spare.iloc[:, column].map(column_key)
             spare = spare[((spare != "").sum(axis=1) > 1) & ~names.isin(SUMMARIES | {""})]
         absent = [name or f"row {line}" for line, name in spare.iloc[:, column].items()]
-        _report_unmatched(source, fields.index[rows < 0].tolist(), absent, drop_unmatched, record)
-    fields = fields[rows >= 0]
-    added = table.iloc[rows[rows >= 0]].set_axis(fields.index)
+        _report_unmatched(source, fields.index[rows < 0].tolist(), absent, unmatched, record)
+    added = table.iloc[rows[rows >= 0]].set_axis(fields.index[rows >= 0])
+    fields = fields if unmatched == "keep" else fields[rows >= 0]
+    added = added.reindex(fields.index)
     return pd.concat([fields.loc[:, ~fields.columns.isin(added.columns)], added], axis=1)
 
 
 def _report_unmatched(
-    source: Source, unlisted: list[str], absent: list[str], drop: bool, record: Record
+    source: Source, unlisted: list[str], absent: list[str], unmatched: str, record: Record
 ) -> None:
-    if drop:
+    if unmatched == "keep":
+        if unlisted:
+            record.note(f"{source.name} has no row for {listed(unlisted)}.")
+        return
+    if unmatched == "drop":
         record.remove("sample", unlisted, f"not in {source.name}")
         record.remove("sample", absent, f"in {source.name}, but not in the matrix")
         return

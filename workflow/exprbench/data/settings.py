@@ -47,7 +47,7 @@ def load_settings(spec: Spec) -> dict[str, Any]:
 
 
 def normalise_settings(spec: Spec) -> dict[str, Any]:
-    return {key: value for key, value in spec.items() if key in NORMALISE_KEYS}
+    return {key: value for key, value in spec.items() if key in (*NORMALISE_KEYS, "scored_only")}
 
 
 def input_files(spec: Spec) -> dict[str, FileRef]:

@@ -12,11 +12,15 @@ from exprbench.arrays import Bools, Floats, Ints
 from exprbench.data.cells import MISSING_NUMBER, fold
 from exprbench.data.formats.header import misaligned, read_body
 from exprbench.data.formats.numbers import NumberParser
+from exprbench.data.formats.rows import check_line_count
 from exprbench.data.formats.source import Source
 from exprbench.errors import suggest
 
 _NUMERAL = re.compile(r"[-+]?[\d.,]+([eE][-+]?\d+)?")
 _ID_HEADING = re.compile(r"id$|id_|gene|probe|entrez|feature|sample|patient|name|clone")
+# A file beyond either, in columns or bytes, may pass a size limit only after minutes of parsing.
+_WIDE = 5000
+_LARGE_FILE = 500_000_000
 
 
 def _no_text() -> pd.DataFrame:
@@ -77,6 +81,8 @@ def text_grid(source: Source) -> Grid:
     """Read a text file or workbook."""
     body = read_body(source)
     width, parser = len(body.header), NumberParser(source)
+    if width > _WIDE or source.path.stat().st_size > _LARGE_FILE:
+        check_line_count(source, width)
     id_column: int | None = None
     numbers: list[Floats] = []
     texts, positions, lines, names, done = [], [], [], [], 0
@@ -97,9 +103,12 @@ def text_grid(source: Source) -> Grid:
         places = np.flatnonzero(wanted & np.isnan(values))
         texts.append(pc.utf8_trim_whitespace(block.cells.take(places)))
         positions.append(done * width + places)
-        for short in np.flatnonzero((block.lengths < needed) & ~np.isnan(values).all(axis=1)):
-            raise misaligned(source, block.lines[short], block.lengths[short], width)
-        numbers.append(values if id_column is None else np.delete(values, id_column, axis=1))
+        for short in np.flatnonzero(block.lengths < needed):
+            if not np.isnan(values[short]).all():
+                raise misaligned(source, block.lines[short], block.lengths[short], width)
+        if id_column is not None:
+            values = np.delete(values, id_column, axis=1) if id_column else values[:, 1:]
+        numbers.append(values)
         lines.append(block.lines)
         done += len(values)
         source.check_size(done, width)

@@ -43,18 +43,23 @@ class NumberParser:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.decimal: str | None = source.options.get("decimal")
+        self._has_text = False  # until then, cells need no sifting
 
     def parse(self, cells: pa.StringArray, wanted: Bools) -> Floats:
         """Return the value of each wanted cell that is a number, and NaN for the others."""
-        likely = _digit_at_end(cells) & wanted
+        likely = _digit_at_end(cells) & wanted if self._has_text else wanted
         if self.decimal is None:
-            self._refuse_grouping_points(cells.take(np.flatnonzero(likely)[:2000]))
+            self._refuse_grouping_points(cells.take(np.flatnonzero(likely[:100_000])[:2000]))
         try:
-            numbers = _cast(cells, likely & (self.decimal != ","))
+            numbers = _cast(cells, likely if self.decimal != "," else np.zeros_like(likely))
             rest = np.flatnonzero(wanted & np.isnan(numbers))
         except pa.ArrowInvalid:
+            if not self._has_text:
+                self._has_text = True
+                return self.parse(cells, wanted)
             numbers, rest = np.full(len(cells), np.nan), np.flatnonzero(wanted)
-        numbers[rest] = self._parse_carefully(cells.take(rest))
+        if len(rest):
+            numbers[rest] = self._parse_carefully(cells.take(rest))
         return numbers
 
     def _parse_carefully(self, cells: pa.StringArray) -> Floats:

@@ -39,6 +39,16 @@ def row_blocks(source: Source) -> Iterator[pa.ListArray]:
         raise source.error(f"cannot be split into cells ({error}). Look for an unclosed quote.") from None
 
 
+def check_line_count(source: Source, width: int) -> None:
+    """Refuse a text file with too many rows of this width, at the speed of reading it."""
+    if source.suffix not in WORKBOOKS:
+        with source.open() as stream:
+            lines = 0
+            while chunk := stream.read(1 << 20):
+                lines += np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+                source.check_size(max(lines - _SNIFFED_LINES, 0), width - 1)  # not counting any titles
+
+
 def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
     batch, cells = [], 0
     for row in rows:
@@ -54,43 +64,41 @@ def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
 def _text_blocks(source: Source, text: IO[str]) -> Iterator[pa.ListArray]:
     lines = list(islice(text, _SNIFFED_LINES))
     delimiter = source.options.get("delimiter") or _find_delimiter(lines)
-    lines += text.readlines(_BLOCK_CHARACTERS)
-    while lines:
-        plain = None if delimiter == " " or not delimiter.isascii() else _without_quotes(lines, delimiter)
+    block = "".join(lines) + text.read(_BLOCK_CHARACTERS) + text.readline()
+    while block:
+        plain = None if delimiter == " " or not delimiter.isascii() else _without_quotes(block, delimiter)
         if plain is None:
-            yield from _batched(_csv_rows(chain(lines, text), delimiter))
+            yield from _batched(_csv_rows(chain(io.StringIO(block), text), delimiter))
             return
-        yield _split("".join(plain).encode(), delimiter.encode())
-        lines = text.readlines(_BLOCK_CHARACTERS)
+        yield _split(plain.encode(), delimiter.encode())
+        block = text.read(_BLOCK_CHARACTERS) + text.readline()
 
 
 def _split(text: bytes, delimiter: bytes) -> pa.ListArray:
     """Split unquoted lines without making an object for each cell."""
     text = text if text.endswith(b"\n") else text + b"\n"
     codes = np.frombuffer(text, np.uint8)
-    breaks = codes == ord("\n")
-    ends = np.flatnonzero(breaks | (codes == ord(delimiter)))
+    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord(delimiter)))
     offsets = np.zeros(len(ends) + 1, dtype=np.int32)
     np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
     content = pa.py_buffer(text.translate(None, delimiter + b"\n"))
     cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), content)
-    return pa.ListArray.from_arrays(np.r_[0, np.searchsorted(ends, np.flatnonzero(breaks)) + 1], cells)
+    return pa.ListArray.from_arrays(np.r_[0, np.flatnonzero(codes.take(ends) == ord("\n")) + 1], cells)
 
 
 def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
 
 
-def _without_quotes(lines: list[str], delimiter: str) -> list[str] | None:
+def _without_quotes(block: str, delimiter: str) -> str | None:
     """Return the lines unquoted if that changes no cell, as `_split` is many times faster than csv."""
-    plain = []
-    for line in lines:
-        pieces = line.split('"') if '"' in line else [line]
-        between = pieces[2:-1:2]
-        if len(pieces) % 2 == 0 or delimiter in "".join(pieces[1::2]) or "" in between:
-            return None
-        plain.append("".join(pieces))
-    return plain
+    if '"' not in block:
+        return block
+    pieces = block.split('"')
+    quoted = "".join(pieces[1::2])
+    if len(pieces) % 2 == 0 or delimiter in quoted or "\n" in quoted or "" in pieces[2:-1:2]:
+        return None
+    return "".join(pieces)
 
 
 def _find_delimiter(lines: list[str]) -> str:

@@ -21,6 +21,17 @@ MAX_VALUES = 600_000_000
 _DECOMPRESSORS: dict[str, Any] = {".bz2": bz2.open, ".xz": lzma.open}
 
 
+def check_size(name: str, rows: int, columns: int) -> None:
+    """Refuse a matrix that is too large whichever way it lies."""
+    short, long = sorted((rows, columns))
+    if short > MAX_SAMPLES or long > MAX_FEATURES or short * long > MAX_VALUES:
+        raise InputError(
+            f"{name}: it has at least {rows:,} rows by {columns:,} columns, which is beyond the limits of "
+            f"{MAX_SAMPLES:,} samples, {MAX_FEATURES:,} features and {MAX_VALUES:,} values. "
+            "Supply a part of it."
+        )
+
+
 @dataclass(frozen=True)
 class Source:
     """`name` is the file as the user wrote it, and `role` the config key that names it."""
@@ -75,13 +86,7 @@ class Source:
             yield stream
 
     def check_size(self, rows: int, columns: int) -> None:
-        """Refuse a matrix that is too large whichever way it lies."""
-        short, long = sorted((rows, columns))
-        if short > MAX_SAMPLES or long > MAX_FEATURES or short * long > MAX_VALUES:
-            raise self.error(
-                f"{rows:,} rows by {columns:,} columns is beyond the limits of {MAX_SAMPLES:,} samples, "
-                f"{MAX_FEATURES:,} features and {MAX_VALUES:,} values. Supply a part of it."
-            )
+        check_size(self.name, rows, columns)
 
     def _member(self, archive: zipfile.ZipFile) -> str:
         files = [name for name in archive.namelist() if not name.endswith("/") and "__MACOSX" not in name]

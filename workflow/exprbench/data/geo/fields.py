@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import pandas as pd
 
 from exprbench.data.geo.soft import Attributes
-from exprbench.errors import InputError
 
 _FREE_TEXT = ("characteristics", "characteristics_ch2", "description")
 # These always mean GEO's own field. Any other name goes to the submitter's key, such as `Status`.
@@ -134,33 +133,3 @@ def looks_packed(samples: dict[str, Attributes]) -> bool:
     fields = ("characteristics_ch1", "description")
     cells = {cell for own in samples.values() for field in fields for cell in own.get(field, [])}
     return any(sum(bool(key) for key, _ in _pairs(cell, ";")) > 2 for cell in cells)
-
-
-def join_table(samples: pd.DataFrame, table: pd.DataFrame, where: str) -> pd.DataFrame:
-    """Add a text table's columns to the samples, matching rows by the column of accessions or titles.
-
-    Samples without a row get missing values. A field that the table also has becomes `geo_<name>`.
-    """
-
-    def folded(column: pd.Series) -> pd.Series:
-        return column.astype("str").str.strip().str.casefold()
-
-    keys = [folded(samples.index.to_series())]
-    if "title" in samples and folded(samples["title"]).is_unique:
-        keys.append(folded(samples["title"]))
-    options = [(key, folded(column)) for key in keys for _, column in table.items()]
-    best = max(options, key=lambda option: option[0].isin(option[1].dropna()).sum(), default=None)
-    if best is None or not best[0].isin(best[1].dropna()).any():
-        raise InputError(
-            f"{where} has no column with the samples' accessions ({samples.index[0]}) or titles."
-        )
-    key, ids = best
-    matched = ids.isin(key.dropna())
-    rows = table[matched].set_axis(ids[matched].to_numpy())
-    if rows.index.has_duplicates:
-        repeated = table[ids.name][matched][rows.index.duplicated()].iloc[0]
-        raise InputError(f"{where} has several rows for sample {repeated}. Keep one.")
-    added = rows.drop(columns=ids.name).reindex(key.to_numpy()).set_axis(samples.index)
-    names = {str(name).casefold() for name in added}
-    kept = samples.rename(columns=lambda name: f"geo_{name}" if name.casefold() in names else name)
-    return pd.concat([added, kept], axis="columns")

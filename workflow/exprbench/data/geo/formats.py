@@ -8,6 +8,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from exprbench.data.compression import unpacked
+from exprbench.data.formats.source import check_size
 from exprbench.data.geo.annotation import identifier_annotation
 from exprbench.data.geo.header import read_matrix_header
 from exprbench.data.geo.soft import Attributes, records, text_rows
@@ -36,12 +37,13 @@ def read_matrix(path: Path, platform: str) -> Contents:
         samples = {
             name: own for name, own in samples.items() if platform in own.get("platform_id", [platform])
         }
+        counts = [count for own in samples.values() for count in own.get("data_row_count", [])]
+        promised = max((int(count) for count in counts if count.isdecimal()), default=0)
+        check_size(str(path), promised, len(samples))
         values = read_numbers(file, names, list(samples), str(path), quoted=True)
     if values.index[-1:].tolist() != ["!series_matrix_table_end"]:
         raise _cut_short(path, "its table has no end")
     values = values.iloc[:-1]
-    counts = [count for own in samples.values() for count in own.get("data_row_count", [])]
-    promised = max((int(count) for count in counts if count.isdecimal()), default=0)
     if 0 < len(values) < promised:
         raise _cut_short(path, f"its table has {len(values)} of {promised} rows")
     return Contents(samples, values)
@@ -63,6 +65,7 @@ def read_family(path: Path, platform: str) -> Contents:
                 columns[sample] = read_soft_numbers(record.tables[0][1], ["VALUE"], f"{path}, {sample},")[
                     "VALUE"
                 ]
+                check_size(str(path), len(columns[sample]), len(columns))
             elif attributes.get("data_row_count", ["0"]) != ["0"]:
                 raise _cut_short(path, f"{sample} lacks its table")
     if unseen:

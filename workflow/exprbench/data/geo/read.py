@@ -8,10 +8,13 @@ from typing import Any
 
 import pandas as pd
 
+from exprbench.data.formats.source import Source
 from exprbench.data.geo.annotation import read_annotation
-from exprbench.data.geo.fields import join_table, looks_packed, sample_table
+from exprbench.data.geo.fields import looks_packed, sample_table
 from exprbench.data.geo.formats import read_dataset, read_family, read_matrix, read_series_table
 from exprbench.data.geo.header import choose_platform, read_header
+from exprbench.data.record import Record
+from exprbench.data.samples import join_table
 from exprbench.errors import InputError
 
 _READERS = {"matrix": read_matrix, "family": read_family, "dataset": read_dataset}
@@ -23,7 +26,7 @@ class GeoStudy:
 
     `values` is features by samples, and has no rows if GEO holds the values only in supplementary files.
     `samples` is a text table by accession. `annotation` gives each feature's `symbol`, `entrez` and `genbank`
-    as GEO has them, with "///" between several. `notes` belong in the dataset's record.
+    as GEO has them, with "///" between several. `steps` and `notes` belong in the dataset's record.
     """
 
     accession: str
@@ -33,7 +36,9 @@ class GeoStudy:
     annotation: pd.DataFrame | None
     organism: str
     two_colour: bool
+    sequenced: bool
     supplementary: list[str]
+    steps: list[str]
     notes: list[str]
 
     def require_values(self) -> None:
@@ -62,7 +67,8 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
         raise InputError(f"{path} holds {held[0]}, not {geo}. Delete it and fetch it again.")
     platform = choose_platform(header, geo, spec.get("platform"))
     attributes, values, annotation = _READERS[header.format](path, platform)
-    notes = [f"Read {geo} on {platform} from {path.name}."]
+    record = Record(steps=[f"Read {geo} on {platform} from {path.name}."])
+    notes = record.notes
 
     separator = ";" if spec.get("unpack") is True else spec.get("unpack") or None
     samples = sample_table(attributes, separator)
@@ -70,16 +76,17 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
         notes.append("Some cells pack several fields. To split them, add `unpack: true` to the dataset.")
     if name := spec.get("series_table"):
         family = files.get("family", path)
-        samples = join_table(samples, read_series_table(family, name), f"The series table '{name}' of {geo}")
+        source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
+        samples = _with_series_table(samples, read_series_table(family, name), source, record)
 
     if "annotation" in paths and not spec.get("annotation"):
-        source = files["annotation"]
-        if source.stat().st_size:  # an empty file records that there was none to fetch
-            annotation = read_annotation(source, platform)
-            notes.append(f"Read the annotation of {platform} from {source.name}.")
+        if files["annotation"].stat().st_size:  # an empty file records that there was none to fetch
+            annotation = read_annotation(files["annotation"], platform)
+            record.steps.append(f"Read the annotation of {platform} from {files['annotation'].name}.")
         if len(values) and (annotation is None or annotation[["symbol", "entrez"]].isna().all(axis=None)):
             notes.append(
-                f"Found no genes for the probes of {platform}. Give a table of them as `annotation`."
+                f"Found no annotation that names the genes of {platform}. Give a table of its probes and "
+                "their genes as `annotation`."
             )
     values = values.rename_axis(index="feature", columns="sample")
     if annotation is not None and len(values):
@@ -98,5 +105,18 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
         organism=max(organisms, key=organisms.__getitem__, default=""),
         two_colour=any(own.get("channel_count") == ["2"] for own in attributes.values()),
         supplementary=[url.replace("ftp://", "https://", 1) for url in offered if "://" in url],
+        sequenced=header.is_sequencing,
+        steps=record.steps,
         notes=notes,
     )
+
+
+def _with_series_table(
+    samples: pd.DataFrame, table: pd.DataFrame, source: Source, record: Record
+) -> pd.DataFrame:
+    """The table may cover other platforms, or only some samples. A field that it also has becomes `geo_*`."""
+    keys = samples.filter(["title"])
+    added = join_table(keys.fillna(""), table.fillna(""), source, "keep", record)[table.columns]
+    names = {name.casefold() for name in added}
+    kept = samples.rename(columns=lambda name: f"geo_{name}" if name.casefold() in names else name)
+    return pd.concat([added, kept], axis="columns")
