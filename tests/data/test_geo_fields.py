@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from exprbench.data.geo.fields import looks_packed, sample_table
+from exprbench.data.geo.fields import sample_table
 
 
 def fields(*cells, field="characteristics_ch1", separator=None, **others):
@@ -37,8 +37,6 @@ def test_repeated_keys_and_keyless_cells_lose_nothing():
 
 def test_packed_cells():
     cell = "Stage: A; Cens (0=event; 1=censored): 1; Sex: M;"
-    assert looks_packed({"GSM1": {"description": [cell]}})
-    assert not looks_packed({"GSM1": {"description": ["drug: A; B; C"]}})
     assert fields(cell, separator=";") == {"Stage": "A", "Cens (0=event; 1=censored)": "1", "Sex": "M"}
     assert fields(
         "Clinical information: Size=2;left;Status=non-recur", field="description", separator=";"

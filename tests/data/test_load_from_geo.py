@@ -51,3 +51,19 @@ def test_ratios_from_two_colours_are_logged(load_series, tmp_path):
     start, end = text.index("007\t"), text.index("!series_matrix_table_end")
     study = load_series(text[:start] + "a\t1\t2\t0.5\nb\t2\t1\t1\nc\t0.5\t1\t2\n" + text[end:])
     assert normalise(study, tmp_path / "out").genes["a"].tolist() == [0, 1, -1]
+
+
+def test_a_missing_field_points_to_packed_cells(load_series):
+    packed_cells = MATRIX.replace("grade: 3", "grade: 3; Sex: M; site: left")
+    with pytest.raises(InputError, match="add `unpack: true`"):
+        load_series(packed_cells, group="site")
+    assert load_series(packed_cells, group="site", unpack=True).samples["group"].iloc[0] == "left"
+    with pytest.raises(InputError, match=r"^(?!.*unpack).*no field 'site'"):
+        load_series(MATRIX, group="site")
+
+
+def test_a_series_without_annotation_says_so(load_series):
+    spec = {"geo": "GSE1001", "platform": "GPL7", "label": "none"}
+    load_series(MATRIX)
+    Path(geo_files(spec)["annotation"]).write_bytes(b"")
+    assert "no annotation that names the genes of GPL7" in load_dataset("d", spec).record.notes[0]

@@ -59,6 +59,8 @@ properties:
     description: Where the classes are, or `none` for a dataset without labels.
     type: [string, object]
     pattern: ^none$
+    patternMeaning: >-
+      Write `{field: NAME, positive: VALUE, negative: VALUE}` or `none`, or leave `label` out to see the fields.
     additionalProperties: false
     properties:
       field: {description: The field that holds the class., type: string}

@@ -103,7 +103,7 @@ def _fault(error: Any) -> str:
         case "enum":
             return f"{value!r} is not allowed. {suggest(value, error.validator_value)}"
         case "type":
-            found = "nothing" if value is None else repr(value)[:80]
+            found = "nothing. Give it a value, or leave the key out" if value is None else repr(value)[:80]
             return f"expected {' or '.join(_TYPE_WORDS[name] for name in _types(schema))}, but found {found}."
         case "pattern":
             return f"{value!r} is not allowed. {schema.get('patternMeaning', schema.get('description', ''))}"

@@ -14,6 +14,7 @@ from exprbench.data.record import Record
 from exprbench.data.settings import Spec, as_list
 from exprbench.errors import InputError, suggest
 
+_PACKED = re.compile(r";[^;:=]{1,60}[:=][^;]*;[^;:=]{1,60}[:=]")
 _NEGATIVE = re.compile(r"(?i)normal|control|healthy|\b(no|non|neg|negative|false)\b|^0$")
 
 
@@ -26,8 +27,14 @@ def get_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
             raise InputError(f"{key}: {found.shape[1]} different fields are called '{name}'. Rename one.")
         if found.shape[1] == 1:
             return found.iloc[:, 0]
-    advice = f"\n\n{label_advice(fields)}" if key == "label.field" else ""
+    advice = f"\n\n{label_advice(fields)}" if key == "label.field" else _unpack_advice(fields)
     raise InputError(f"{key}: there is no field '{name}'. {suggest(name, fields.columns)}{advice}")
+
+
+def _unpack_advice(fields: pd.DataFrame) -> str:
+    if "geo_accession" in fields and any(map(_PACKED.search, fields.to_numpy().ravel())):
+        return " Some cells pack several fields. To split them, add `unpack: true` to the dataset."
+    return ""
 
 
 def matches(field: pd.Series, values: Iterable[Any]) -> Bools:
@@ -92,7 +99,7 @@ def label_advice(fields: pd.DataFrame) -> str:
     counted = [(field, categories(field).value_counts()) for field in columns]
     varying = [(field, counts) for field, counts in counted if len(counts) > 1]
     varying.sort(key=lambda pair: (len(pair[1]), -pair[1].min()))
-    unlabelled = "For a dataset without labels, write `label: none`."
+    unlabelled = "For a dataset without labels, write `label: none`." + _unpack_advice(fields)
     lines = [f"  {field.name!s:<24}  {value_counts(field, 6 if c.max() > 1 else 2)}" for field, c in varying]
     table = "\n".join([f"  {'field':<24}  values (samples)", *lines[:60]])
     usable = [(field, counts) for field, counts in varying if len(counts) <= 20 and counts.iloc[1] > 1]

@@ -83,11 +83,11 @@ def _are_logs(cells: Floats, usual_top: float) -> bool:
     lowest, median = cells.min(), np.median(cells)
     if lowest < 0:
         # Centred values have no log, however far they reach.
-        return usual_top <= _ABOVE_ANY_LOG or (abs(median) < 1 and np.mean(cells < 0) > 0.4)
+        return usual_top <= _ABOVE_ANY_LOG or bool(abs(median) < 1 and np.mean(cells < 0) > 0.4)
     if lowest == 0 and (cells % 1 == 0).all():
         return False
     if lowest < 1 and median < 10:  # not cycle counts, so perhaps a panel of weakly expressed genes
-        return usual_top <= TOP_OF_LOGS and np.mean(cells > _ABOVE_ANY_LOG) < 0.02
+        return usual_top <= TOP_OF_LOGS and bool(np.mean(cells > _ABOVE_ANY_LOG) < 0.02)
     return usual_top <= _ABOVE_ANY_LOG
 
 

@@ -45,7 +45,7 @@ def check_line_count(source: Source, width: int) -> None:
         with source.open() as stream:
             lines = 0
             while chunk := stream.read(1 << 20):
-                lines += np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+                lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
                 source.check_size(max(lines - _SNIFFED_LINES, 0), width - 1)  # not counting any titles
 
 

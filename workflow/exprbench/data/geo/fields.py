@@ -126,10 +126,3 @@ def sample_table(samples: dict[str, Attributes], separator: str | None = None) -
             add(name, cells, "sample")
     table = {name: [cells.get(sample) for sample in samples] for name, cells in columns.items()}
     return pd.DataFrame(table, index=pd.Index(list(samples), name="sample", dtype="str"), dtype="str")
-
-
-def looks_packed(samples: dict[str, Attributes]) -> bool:
-    """Whether some cell has three or more pairs in it."""
-    fields = ("characteristics_ch1", "description")
-    cells = {cell for own in samples.values() for field in fields for cell in own.get(field, [])}
-    return any(sum(bool(key) for key, _ in _pairs(cell, ";")) > 2 for cell in cells)

@@ -10,7 +10,7 @@ import pandas as pd
 
 from exprbench.data.formats.source import Source
 from exprbench.data.geo.annotation import read_annotation
-from exprbench.data.geo.fields import looks_packed, sample_table
+from exprbench.data.geo.fields import sample_table
 from exprbench.data.geo.formats import read_dataset, read_family, read_matrix, read_series_table
 from exprbench.data.geo.header import choose_platform, read_header
 from exprbench.data.record import Record
@@ -72,8 +72,6 @@ def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStu
 
     separator = ";" if spec.get("unpack") is True else spec.get("unpack") or None
     samples = sample_table(attributes, separator)
-    if not separator and looks_packed(attributes):
-        notes.append("Some cells pack several fields. To split them, add `unpack: true` to the dataset.")
     if name := spec.get("series_table"):
         family = files.get("family", path)
         source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
