@@ -4,11 +4,16 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
+from exprbench.evaluation.benchmark import benchmark
+from exprbench.evaluation.splits import make_splits
+from exprbench.methods.registry import REGISTRY
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
 from exprbench.methods.transfer.ridge import Study, standardised
 from exprbench.methods.transfer.small import SmallTransferClassifier, condense
+from exprbench.methods.variant import Variant
 from exprbench.stats.auc import auc
+from synthetic import CV, task_of
 
 GENES = [f"G{number}" for number in range(600)]
 MARKERS = GENES[:15]
@@ -87,12 +92,24 @@ def test_a_marker_that_no_source_measures_is_used(method):
 
 
 @both
-def test_a_source_without_shared_genes_changes_nothing(method):
+def test_a_source_without_shared_genes_is_marked_and_changes_nothing(method):
     X, y = cohort(9, 10, 15)
-    stranger = Source("mouse", X.add_prefix("m"), y)
-    model = method(sources=[stranger]).fit(X, y)
-    assert model.describe().source_weights == {"mouse": 0}
-    np.testing.assert_allclose(model.decision_function(X), method().fit(X, y).decision_function(X))
+    model = method(sources=[Source("mouse", X.add_prefix("m"), y), source(1)]).fit(X, y)
+    without = method(sources=[source(1)]).fit(X, y)
+    assert model.describe().source_weights == pytest.approx(
+        {"mouse (no gene in common)": 0, **without.describe().source_weights}
+    )
+    np.testing.assert_allclose(model.decision_function(X), without.decision_function(X))
+
+
+@pytest.mark.parametrize("name", ["transfer", "transfer_small"])
+def test_sources_that_all_lack_shared_genes_give_a_status(name):
+    X, y = cohort(9, 10, 15)
+    strangers = [Source(species, X.add_prefix(species), y) for species in ("mouse", "rat")]
+    task = task_of(X, y, side_inputs={1: {"sources": strangers}})
+    result = benchmark("human", Variant(name, REGISTRY[name]), task, make_splits(y, task.groups, CV), seed=1)
+    assert result.status == "no gene in common with mouse, rat"
+    assert result.predictions.empty
 
 
 def test_a_source_serves_targets_with_different_genes():

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
+from exprbench.errors import CannotFit
 from exprbench.methods.baselines.linear import LinearClassifier
 from exprbench.methods.model import Model
 from exprbench.methods.source import Source
@@ -33,7 +34,8 @@ class TransferClassifier(LinearClassifier):
     Parameters
     ----------
     signature_genes : most genes in the signature, and in each source's model.
-    sources : other studies of the same question. They may measure any subset of the genes.
+    sources : other studies of the same question. They may measure any subset of the genes,
+        but if none has a gene in common with `X`, fitting raises `CannotFit`.
     random_state : seed of the inner folds that place the threshold. It does not affect the ranking.
     """
 
@@ -63,11 +65,15 @@ class TransferClassifier(LinearClassifier):
             as_lender(source, self.feature_names_in_, self.classes_, self.signature_genes)
             for source in sources
         ]
+        related = [lender.measured.any() for lender in lenders]
+        if sources and not any(related):
+            raise CannotFit(f"no gene in common with {', '.join(source.name for source in sources)}")
         self.weights_, loan = self._learn(X, y, lenders)
         self.trust_ = loan.trust
-        self.source_weights_ = dict(
-            zip((source.name for source in sources), loan.shares.tolist(), strict=True)
-        )
+        self.source_weights_ = {
+            source.name if is_related else f"{source.name} (no gene in common)": share
+            for source, is_related, share in zip(sources, related, loan.shares.tolist(), strict=True)
+        }
         self.intercept_ = -self._threshold(X, y, groups, lenders)
 
     def _threshold(self, X: Floats, y: Ints, groups: Ints | None, lenders: Sequence[Lender]) -> float:
