@@ -26,6 +26,11 @@ from typing import NoReturn
 _SERVER = "EXPRBENCH_WARM_START"
 _LIBRARIES = "pandas pyarrow.dataset pyarrow.parquet scipy.stats sklearn.cluster sklearn.svm snakemake.script"
 _STANDARD_STREAMS = [0, 1, 2]
+# Each job has one core, and only a process with one thread can safely fork.
+_ONE_THREAD = {
+    **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1"),
+    "JE_ARROW_MALLOC_CONF": "background_thread:false",
+}
 
 
 def start_server() -> None:
@@ -37,12 +42,11 @@ def start_server() -> None:
     with socket.socket(socket.AF_UNIX) as listener:
         listener.bind(f"{folder}/socket")
         listener.listen(socket.SOMAXCONN)
-        one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
         server = subprocess.Popen(
             [sys.executable, "-P", __file__, str(listener.fileno())],
             stdin=subprocess.PIPE,
             pass_fds=[listener.fileno()],
-            env=os.environ | one_thread,
+            env=os.environ | _ONE_THREAD,
         )
     atexit.register(server.communicate)
     os.environ[_SERVER] = json.dumps({"socket": f"{folder}/socket", "prefix": sys.prefix})
