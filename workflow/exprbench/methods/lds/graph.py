@@ -22,17 +22,26 @@ def path_distances(edges: Floats, rho: float, known: Floats | None = None) -> Fl
     to_cost = np.asarray if in_logs else np.expm1
     direct = to_cost(rho * edges)
     cheapest = direct.copy()
-    _shorten(cheapest, cheapest if known is None else to_cost(rho * known), bool(in_logs))
+    onward = cheapest if known is None else to_cost(rho * known)
+    _shorten(cheapest, onward, direct.max(axis=1), bool(in_logs))
     return np.where(cheapest < direct, (cheapest if in_logs else np.log1p(cheapest)) / rho, edges)
 
 
 @njit(cache=True)
-def _shorten(costs: Floats, onward: Floats, in_logs: bool) -> None:
-    """Let paths go through each sample in turn. With `onward` the same array, this is Floyd-Warshall."""
+def _shorten(costs: Floats, onward: Floats, ceilings: Floats, in_logs: bool) -> None:
+    """Let paths go through each sample in turn. With `onward` the same array, this is Floyd-Warshall.
+
+    No cost in a row exceeds its ceiling. With many genes, most detours do, and are passed over.
+    """
     for via in range(len(onward)):
-        second = onward[via]
+        second, nearest = onward[via], math.inf
+        for end in range(len(second)):
+            if end != via:
+                nearest = min(nearest, second[end])
         for start in range(len(costs)):
             row, first = costs[start], costs[start, via]
+            if (max(first, nearest) if in_logs else first + nearest) >= ceilings[start]:
+                continue
             if in_logs:
                 for end in range(len(row)):
                     low, high = min(first, second[end]), max(first, second[end])
