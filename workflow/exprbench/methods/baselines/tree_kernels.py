@@ -8,6 +8,7 @@ and positives in its high ones.
 import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
+from numba.extending import register_jitable
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
@@ -108,7 +109,7 @@ def best_entropy_cuts(
     return gains, sizes_below
 
 
-@njit(cache=True)
+@register_jitable  # under njit, an argument that starts as 0 would compile it twice
 def _best_gini_cut(
     ranks: Ints,
     members: Ints,

@@ -2,6 +2,7 @@
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from exprbench.arrays import Floats, Ints
 
@@ -24,7 +25,7 @@ def filter_rules(strengths: Floats, labels: Ints, y: Ints) -> Ints:
     return _cover(votes, np.ascontiguousarray(votes.T))
 
 
-@njit(cache=True)
+@register_jitable  # under njit, an argument that starts as 0 would compile it twice
 def _remove(queue: Ints, length: int, position: int) -> None:
     for later in range(position + 1, length):
         queue[later - 1] = queue[later]

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 from numba import njit
+from numba.extending import register_jitable
 
 from exprbench.arrays import Floats
 
@@ -46,7 +47,7 @@ def _dot(left: Floats, right: Floats) -> float:
     return total
 
 
-@njit(cache=True, fastmath=True)
+@register_jitable(fastmath=True)  # under njit, an argument that starts as 0 would compile it twice
 def _newton_step(gradient: Floats, moves: Floats, turns: Floats, n_pairs: int, step: Floats) -> None:
     """Write to `step` the gradient times L-BFGS's inverse Hessian.
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 from numba import njit, types
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 from exprbench.arrays import Ints
 
@@ -58,7 +58,7 @@ def _fill_holders(samples: Ints, holders: Ints) -> None:
                 holders[item, sample // 64] |= 1 << (sample % 64)
 
 
-@njit(cache=True)
+@register_jitable  # under njit, an argument that starts as 0 would compile it twice
 def _overlap(sets: Ints, row: int, others: Ints, other_row: int) -> int:
     count = _popcount(sets[row, 0] & others[other_row, 0])
     for word in range(1, sets.shape[1]):
@@ -66,19 +66,19 @@ def _overlap(sets: Ints, row: int, others: Ints, other_row: int) -> int:
     return count
 
 
-@njit(cache=True)
+@register_jitable
 def _intersect(target: Ints, target_row: int, sets: Ints, row: int, others: Ints, other_row: int) -> None:
     for word in range(sets.shape[1]):
         target[target_row, word] = sets[row, word] & others[other_row, word]
 
 
-@njit(cache=True)
+@register_jitable
 def _fill(sets: Ints, row: int, n_samples: int) -> None:
     for word in range(sets.shape[1]):
         sets[row, word] = -1 if word < n_samples // 64 else (1 << (n_samples % 64)) - 1
 
 
-@njit(cache=True)
+@register_jitable
 def _members(sets: Ints, row: int, members: Ints) -> int:
     """List as many of a set's samples as `members` has room for, and return how many that is."""
     count = 0
