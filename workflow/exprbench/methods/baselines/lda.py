@@ -3,7 +3,7 @@
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
 
 
 def _ledoit_wolf(deviations: Floats) -> tuple[float, Floats]:
@@ -11,8 +11,7 @@ def _ledoit_wolf(deviations: Floats) -> tuple[float, Floats]:
     n_samples, n_genes = deviations.shape
     variances = np.einsum("ij,ij->j", deviations, deviations) / n_samples
     variances[np.ptp(deviations, axis=0) == 0] = 1
-    standardised = deviations / np.sqrt(variances)
-    gram = standardised @ standardised.T / n_samples
+    gram = centred_gram(deviations, np.sqrt(variances))[1] / n_samples
     mean_variance = gram.trace() / n_genes
     squared_norm = np.sum(gram**2)
     distance_to_target = squared_norm - n_genes * mean_variance**2
@@ -31,14 +30,17 @@ class ShrinkageLDAClassifier(LinearClassifier):
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         sizes = np.bincount(y)
-        means = np.array([X[y == label].mean(axis=0) for label in (0, 1)])
-        factor = X - means[y]  # becomes F in: covariance = diag(diagonal) + F'F
+        factor = X[np.argsort(y, kind="stable")]  # becomes F in: covariance = diag(diagonal) + F'F
+        classes = np.split(factor, sizes[:1])
+        means = np.array([rows.mean(axis=0) for rows in classes])
+        for rows, mean in zip(classes, means, strict=True):
+            rows -= mean
         variances = np.einsum("ij,ij->j", factor, factor) / len(y)
         diagonal = np.zeros(X.shape[1])
-        for label in (0, 1):
-            shrinkage, target = _ledoit_wolf(factor[y == label])
-            diagonal += sizes[label] / len(y) * shrinkage * target
-            factor[y == label] *= np.sqrt((1 - shrinkage) / len(y))
+        for rows in classes:
+            shrinkage, target = _ledoit_wolf(rows)
+            diagonal += len(rows) / len(y) * shrinkage * target
+            rows *= np.sqrt((1 - shrinkage) / len(y))
         if diagonal.sum() <= 1e-8 * variances.sum():
             diagonal[:] = 1e-6 * variances.mean() or 1.0
 

@@ -10,8 +10,8 @@ from exprbench.methods.model import Model
 _GENES_PER_BLOCK = 1024
 
 
-def centred_gram(X: Floats) -> tuple[Floats, Floats]:
-    """Return the mean sample, and the inner products of the samples' deviations from it.
+def centred_gram(X: Floats, units: Floats | None = None) -> tuple[Floats, Floats]:
+    """Return the mean sample, and the inner products of the samples' deviations from it, in `units`.
 
     Genes are centred a block at a time, which spares a copy of `X`.
     """
@@ -20,6 +20,8 @@ def centred_gram(X: Floats) -> tuple[Floats, Floats]:
         genes = slice(start, start + _GENES_PER_BLOCK)
         centre[genes] = X[:, genes].mean(axis=0)
         deviations = X[:, genes] - centre[genes]
+        if units is not None:
+            deviations /= units[genes]
         gram += deviations @ deviations.T
     return centre, gram
 
