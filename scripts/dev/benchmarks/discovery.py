@@ -1,23 +1,15 @@
-"""Time KDVS discovery on one dataset of a config, with that config's `kdvs` settings.
+"""KDVS discovery on one dataset of a config, each job in a process of its own as in the workflow."""
 
-    scripts/in-env python scripts/dev/benchmark_kdvs.py config/config.yaml gse3143_er
-
-Each job runs in a process of its own, as in the workflow, so the figures include start-up.
-"""
-
-import argparse
-import os
-import resource
 import time
+from argparse import Namespace
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 import yaml
 
+from benchmarks.measure import isolated, print_header, print_row, workspace
 from exprbench.config.experiment import Experiment
 from exprbench.discovery.chunks import FOLDS, score_chunk
 from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES, step_settings
@@ -83,34 +75,26 @@ def comparator(experiment: Experiment, folder: Path) -> None:
         write_table(tables[name], folder / f"{name}.tsv")
 
 
-def _measured(job: Callable[..., None], *arguments: Any) -> tuple[float, float]:
+def _with_start_up(job: Callable[..., None], *arguments: Any) -> float:
     job(*arguments)
-    return time.process_time(), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    return time.process_time()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("config", type=Path)
-    parser.add_argument("dataset")
-    parser.add_argument("--keep", type=Path, help="a folder in which to leave the results")
-    options = parser.parse_args()
+def run(options: Namespace) -> None:
     experiment = Experiment(yaml.safe_load(options.config.read_bytes()))
-    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    with TemporaryDirectory() as scratch, ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
-        folder = options.keep or Path(scratch)
+    with workspace(options.keep) as folder:
 
-        def run(title: str, job: Callable[..., None], *arguments: Any) -> tuple[float, float]:
-            seconds, megabytes = pool.submit(_measured, job, experiment, folder, *arguments).result()
-            print(f"{title:24}{seconds:8.1f} CPU s{megabytes:7.0f} MB", flush=True)
+        def measure(title: str, job: Callable[..., None], *arguments: Any) -> tuple[float, float]:
+            seconds, megabytes = isolated(_with_start_up, job, experiment, folder, *arguments, warm=False)
+            print_row(title, seconds, megabytes)
             return seconds, megabytes
 
-        pool.submit(prepare, experiment, folder, options.dataset).result()
-        run("observed labels alone", observed)
-        jobs = [run(f"chunk {chunk}", score, chunk) for chunk in range(experiment.config["kdvs"]["chunks"])]
-        jobs += [run("tables and clusters", rank), run("comparator", comparator)]
+        isolated(prepare, experiment, folder, options.dataset)
+        print_header("Step", "CPU s", "MB")
+        measure("The real labels alone", observed)
+        jobs = [
+            measure(f"Chunk {chunk}", score, chunk) for chunk in range(experiment.config["kdvs"]["chunks"])
+        ]
+        jobs += [measure("Tables and clusters", rank), measure("Comparator", comparator)]
         seconds, megabytes = zip(*jobs, strict=True)
-        print(f"{'whole analysis':24}{sum(seconds):8.1f} CPU s{max(megabytes):7.0f} MB")
-
-
-if __name__ == "__main__":
-    main()
+        print_row("The whole analysis", sum(seconds), max(megabytes))
