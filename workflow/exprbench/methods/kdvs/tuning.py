@@ -106,10 +106,12 @@ class Tuner:
         totals = [np.zeros((2, *taus.shape, len(lambdas))) for _, taus, _ in parts]
         for train, test in folds:
             training = Training.of(rows, y, train, self.balanced)
-            held = rows.take(test, axis=1) - training.origin
+            held = rows.take(test, axis=1)
+            held -= training.origin
             data = training.rows, training.y, held, y[test], error_weights(y[test], self.balanced)
             for (sets, taus, mus), total in zip(parts, totals, strict=True):
                 validate_grid(*data, sets.starts, sets.columns, taus, mus, len(train) * lambdas, *total)
+            del training, held, data  # or two folds' copies would be in memory at once
         means = (total[..., : len(self.lambdas)] / len(folds) for total in totals)
         return [(errors, margins) for errors, margins in means]
 
