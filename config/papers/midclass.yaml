@@ -217,7 +217,7 @@ methods:
   - sgc_w
   - dlda
   - knn
-  - {method: svm, scale: log, select: &by_t_test {test: t, p: 0.001}}
+  - {method: svm, select: &by_t_test {test: t, p: 0.001}}
   - {method: rf, params: {n_trees: 100}, select: *by_t_test}
 
 comparisons:
