@@ -31,7 +31,7 @@ def read_gaf(path: Path) -> dict[str, list[str]]:
             ),
             csv.ConvertOptions(
                 include_columns=list(_COLUMNS.values()),
-                column_types=dict.fromkeys(_COLUMNS.values(), pa.dictionary(pa.int32(), pa.string())),
+                column_types=dict.fromkeys(_COLUMNS.values(), pa.string()),
             ),
         )
     except (pa.ArrowInvalid, pa.ArrowKeyError) as error:
