@@ -114,7 +114,7 @@ def _itemsets(options: Namespace) -> Iterator[Comparison]:
     real, (made_up, labels) = leukaemia(), cohort("clear", 1000, 50)
     made_up += labels[:, None]
     # With many more of ALL's genes, pyfim takes minutes.
-    cases = [
+    cases: list[tuple[Any, ...]] = [
         (*real, 25, 2),
         (*real, 25, 3),
         (*real, 50, 3),
