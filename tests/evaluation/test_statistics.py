@@ -1,3 +1,4 @@
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -80,6 +81,13 @@ def test_the_interval_is_corrected_and_repeats_do_not_narrow_it():
 def test_no_interval_has_zero_width(scheme, area):
     found = auc_figures(folds_of([area] * 10, 5 if scheme == "5x2" else 1), scheme)
     assert found["ci_low"] < area <= found["ci_high"]
+
+
+@pytest.mark.parametrize("per_class", [3, 4, 6])
+@pytest.mark.parametrize("repeats", [10, 100])
+def test_perfect_separation_gets_about_the_exact_permutation_p(per_class, repeats):
+    folds = folds_of([1.0] * per_class * repeats, repeats).assign(n_positive=1, n_negative=1)
+    assert 0.5 < auc_figures(folds, "kfold")["p_chance"] * comb(2 * per_class, per_class) < 2
 
 
 def test_5x2_uses_the_upper_tail_of_f():

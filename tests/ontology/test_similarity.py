@@ -1,8 +1,5 @@
-import gzip
-
 import numpy as np
 import pytest
-from goatools.obo_parser import GODag
 from goatools.semsim.termwise.wang import SsWang
 
 from exprbench.ontology.go import GeneOntology
@@ -22,13 +19,6 @@ def go():
     return GeneOntology.bundled()
 
 
-@pytest.fixture(scope="module")
-def dag(go, tmp_path_factory):
-    plain = tmp_path_factory.mktemp("go") / "go.obo"
-    plain.write_bytes(gzip.decompress(go.ontology.read_bytes()))
-    return GODag(str(plain), optional_attrs={"relationship"}, prt=None)
-
-
 def test_worked_example():
     similarity = wang_similarity(["A", "C", "D"], PARENTS.__getitem__)
     assert similarity[0, 2] == pytest.approx(2.88 / 5.48)
@@ -38,11 +28,11 @@ def test_worked_example():
 
 
 @pytest.mark.parametrize(("is_a", "part_of"), [(0.8, 0.6), (0.5, 0.9)])
-def test_equals_goatools(go, dag, is_a, part_of):
+def test_equals_goatools(go, is_a, part_of):
     rng = np.random.default_rng(0)
     terms = rng.choice(list(go.gene_sets("BP")), 300, replace=False).tolist()
     similarity = wang_similarity(terms, go.parents, is_a, part_of)
-    peer = SsWang(terms, dag, {"part_of"}, {"is_a": is_a, "part_of": part_of})
+    peer = SsWang(terms, go.dag, {"part_of"}, {"is_a": is_a, "part_of": part_of})
     pairs = rng.integers(len(terms), size=(3000, 2))
     expected = [peer.get_sim(terms[a], terms[b]) for a, b in pairs]
     assert similarity[pairs[:, 0], pairs[:, 1]] == pytest.approx(expected, abs=1e-12)

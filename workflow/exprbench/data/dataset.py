@@ -36,8 +36,11 @@ def write_matrix(values: pd.DataFrame, path: Path) -> None:
 def read_matrix(path: Path) -> pd.DataFrame:
     """Return samples by features."""
     stored = pd.read_parquet(path)
+    samples, features = stored.columns.rename("sample"), stored.index
     values = np.ascontiguousarray(stored.to_numpy(dtype=np.float64).T)
-    return pd.DataFrame(values, index=stored.columns.rename("sample"), columns=stored.index, copy=False)
+    del stored
+    pa.default_memory_pool().release_unused()  # or Arrow keeps twice the matrix for the rest of the job
+    return pd.DataFrame(values, index=samples, columns=features, copy=False)
 
 
 def standardise(values: pd.DataFrame) -> pd.DataFrame:

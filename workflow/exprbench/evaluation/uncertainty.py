@@ -8,6 +8,9 @@ from scipy.special import fdtrc, fdtri, ndtr, ndtri, stdtr, stdtrit
 
 from exprbench.arrays import Floats
 
+# With more, a perfect AUC on a few samples would get a far smaller p than an exact permutation test gives.
+_MOST_TELLING_REPEATS = 10
+
 
 class Estimate(NamedTuple):
     """A mean, half the width of its 95% interval, and the two-sided p of its being zero."""
@@ -50,6 +53,7 @@ def estimate(values: Floats, folds: pd.DataFrame, scheme: str) -> Estimate:
     if scheme == "5x2":
         statistic, variance = combined_f(np.array(repeats), least_variance)
         return Estimate(mean, float(np.sqrt(fdtri(10, 5, 0.95) * variance)), float(fdtrc(10, 5, statistic)))
+    least_variance /= min(len(repeats), _MOST_TELLING_REPEATS)  # that pair in just one of the repeats
     variance = max(float(np.mean([repeat.var(ddof=1) for repeat in repeats])), least_variance)
     error = np.sqrt(variance * (1 / k + folds["n_test"].mean() / folds["n_train"].mean()))
     return Estimate(mean, float(stdtrit(k - 1, 0.975) * error), float(2 * stdtr(k - 1, -abs(mean) / error)))

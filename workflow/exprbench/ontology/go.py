@@ -5,12 +5,17 @@ import re
 from collections import defaultdict
 from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
 from exprbench.data.compression import read_bytes
 from exprbench.data.locations import local_path
 from exprbench.errors import InputError, suggest
 from exprbench.ontology.files import BUNDLED
 from exprbench.ontology.gaf import read_gaf
+
+if TYPE_CHECKING:
+    from goatools.obo_parser import GODag
 
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
@@ -19,8 +24,6 @@ _TERM = re.compile(r"\[Term\]\nid: *(\S+).*\n((?:.+\n)*)")
 _NAME = re.compile(r"^name: *(.*)", re.MULTILINE)
 _ALTERNATIVE = re.compile(r"^alt_id: *(\S+)", re.MULTILINE)
 _REPLACEMENT = re.compile(r"^replaced_by: *(\S+)", re.MULTILINE)
-_PARENT = re.compile(r"\n(?:is_a: *|relationship: *part_of +)([^\s!]+)")
-_NAMESPACE = re.compile(r"^namespace: *(\S+)", re.MULTILINE)
 
 logger = logging.getLogger(__name__)
 
@@ -35,7 +38,6 @@ class GeneOntology:
         self.ontology = Path(ontology)
         self.annotations = Path(annotations)
         self._gene_sets: dict[tuple[str, bool], dict[str, frozenset[str]]] = {}
-        self._parents: dict[str, dict[str, str]] = {}
         self._ancestors: dict[str, frozenset[str]] = {}
 
     @classmethod
@@ -51,7 +53,7 @@ class GeneOntology:
 
     @cached_property
     def _stanzas(self) -> dict[str, str]:
-        """Each term's lines, parsed on demand: building the whole graph would take longer than most jobs."""
+        """Each term's lines. Jobs that need only ids and names are spared building the graph."""
         return dict(_TERM.findall(self._text))
 
     @cached_property
@@ -75,12 +77,21 @@ class GeneOntology:
         return self._live_ids[term]
 
     @cached_property
-    def _linked_stanzas(self) -> dict[str, str]:
-        """The stanzas, once it is certain that no edge leads out of the file."""
-        edges = _PARENT.findall("".join(self._stanzas.values()))
-        if missing := set(edges) - self._stanzas.keys() - self._live_ids.keys():
-            raise InputError(f"{self.ontology} refers to {min(missing)} but lacks it. Is it cut short?")
-        return self._stanzas
+    def dag(self) -> "GODag":
+        """The goatools graph, with relationships loaded. Alternative ids are extra keys."""
+        from goatools.obo_parser import GODag
+
+        with TemporaryDirectory() as folder:  # goatools reads only plain files
+            plain = Path(folder) / "go.obo"
+            plain.write_text(self._text, encoding="ascii", errors="replace")
+            try:
+                return GODag(str(plain), optional_attrs={"relationship"}, prt=None)
+            except KeyError as error:
+                raise InputError(
+                    f"{self.ontology} refers to {error} but lacks it. Is it cut short?"
+                ) from None
+            except RecursionError:
+                raise InputError(f"{self.ontology} has cycles. Use go-basic.obo, which has none.") from None
 
     @cached_property
     def release(self) -> str:
@@ -94,27 +105,12 @@ class GeneOntology:
 
     def parents(self, term: str) -> dict[str, str]:
         """Map each direct parent in the term's own domain to "is_a" or "part_of"."""
-        return dict(self._parents_of(self._live(term), ()))
-
-    def _parents_of(self, term: str, below: tuple[str, ...]) -> dict[str, str]:
-        """Read a term's edges and all those above it, so that callers can climb without meeting a cycle."""
-        if term in below:
-            raise InputError(f"{self.ontology} has cycles. Use go-basic.obo, which has none.")
-        if term not in self._parents:
-            edges = {}
-            for edge in _PARENT.finditer(self._linked_stanzas[term]):
-                parent = self._live_ids.get(edge[1])
-                if parent and edge[0].startswith("\nis_a"):
-                    edges[parent] = "is_a"
-                elif parent and self._namespace(parent) == self._namespace(term):
-                    edges.setdefault(parent, "part_of")
-            for parent in edges:
-                self._parents_of(parent, (*below, term))
-            self._parents[term] = dict(sorted(edges.items()))
-        return self._parents[term]
-
-    def _namespace(self, term: str) -> list[str]:
-        return _NAMESPACE.findall(self._stanzas[term])
+        node = self.dag[self._live(term)]
+        wholes = [
+            whole for whole in node.relationship.get("part_of", ()) if whole.namespace == node.namespace
+        ]
+        edges = {whole.id: "part_of" for whole in wholes} | {parent.id: "is_a" for parent in node.parents}
+        return dict(sorted(edges.items()))
 
     def ancestors(self, term: str) -> frozenset[str]:
         """All terms above this one over is_a and part_of, with the root and without the term itself."""
