@@ -199,6 +199,12 @@ methods:
       Pancreatic: {discretiser: id3, min_support: 0.05, score_variant: 1, n_genes: null}
       Prostate: {discretiser: ewib, min_support: 0.01, score_variant: 2, n_genes: null}
       Prostate_unfiltered: {discretiser: ewib, min_support: 0.01, score_variant: 2, n_genes: 45}
+  - id: midclass_unpruned  # the paper does not say how its pruning was judged, so ours is a guess
+    method: midclass
+    protocol: published
+    params: {<<: *usual, prune: false}
+    dataset_params: *published_settings
+    targets: [Melanoma, Breast1, Brain, Breast2, Gastric, Lung1, Lung2, Lymphoma, Myeloma, Pancreatic, Prostate]
   - method: midclass
     params: *usual
     dataset_params: *published_settings
