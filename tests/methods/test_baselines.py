@@ -11,6 +11,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
+from exprbench.errors import CannotFit
 from exprbench.methods.baselines.c45 import C45Classifier, Leaf, leaves
 from exprbench.methods.baselines.lda import ShrinkageLDAClassifier
 from exprbench.methods.baselines.nb import NaiveBayesClassifier
@@ -157,3 +158,9 @@ def test_each_sample_meets_one_c45_rule_which_gives_its_class(name):
     )
     assert (meets.sum(axis=0) == 1).all()
     np.testing.assert_array_equal([rule.label for rule in rules] @ meets, fitted.predict(X))
+
+
+def test_an_svm_that_cannot_converge_gives_a_status():
+    X = np.random.default_rng(0).normal(scale=1e4, size=(30, 2))
+    with pytest.raises(CannotFit, match="did not converge"):
+        LinearSVMClassifier(C=1000).fit(X, np.arange(30) % 2)

@@ -1,6 +1,6 @@
 import pandas as pd
 
-from exprbench.ontology.gene_sets import probe_sets
+from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 
 SETS = {"genes": {"A", "B"}, "probes": {"p3"}, "absent": {"Z"}}
 
@@ -11,4 +11,5 @@ def test_a_set_holds_every_probe_of_its_genes():
 
 
 def test_without_symbols_a_set_names_the_features():
-    assert probe_sets(SETS, pd.DataFrame({"symbol": None}, index=["p1", "p3"])) == {"probes": ["p3"]}
+    features = named_for_gmt(pd.DataFrame({"symbol": None}, index=["p1", "p3"]))
+    assert probe_sets(SETS, features) == {"probes": ["p3"]}

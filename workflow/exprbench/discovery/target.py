@@ -13,7 +13,7 @@ from exprbench.arrays import Floats, Ints
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.design import encode, read_samples
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
-from exprbench.ontology.gene_sets import probe_sets
+from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 from exprbench.ontology.gmt import read_gmt
 from exprbench.ontology.go import NAMESPACES, GeneOntology
 from exprbench.stats.folds import class_counts_by_group
@@ -63,8 +63,8 @@ class Target:
     @classmethod
     def of(cls, dataset: Dataset, samples: pd.DataFrame, catalogue: Catalogue, settings: Settings) -> Self:
         features = dataset.features.loc[dataset.probes.columns].sort_index()
-        if catalogue.domains() == [CUSTOM] and features["symbol"].isna().all():
-            features["symbol"] = features.index  # the user's sets may name the features themselves
+        if catalogue.domains() == [CUSTOM]:
+            features = named_for_gmt(features)
         members: dict[str, list[str]] = {}
         domain_of: dict[str, str] = {}
         for domain in catalogue.domains(settings["domains"]):

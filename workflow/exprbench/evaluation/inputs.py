@@ -13,7 +13,7 @@ from exprbench.evaluation.sources import read_shared, sources_for, with_their_gr
 from exprbench.evaluation.task import Task, positive_classes
 from exprbench.methods.model import Rule
 from exprbench.methods.variant import Variant
-from exprbench.ontology.gene_sets import probe_sets
+from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 from exprbench.ontology.gmt import read_gmt
 from exprbench.ontology.go import GeneOntology
 from exprbench.tables import read_json
@@ -23,7 +23,7 @@ Files = Mapping[str, Any]
 
 def _gene_sets(variant: Variant, features: pd.DataFrame, files: Files) -> dict[str, list[str]]:
     if "gmt" in files:
-        return probe_sets(read_gmt(files["gmt"]).sets, features)
+        return probe_sets(read_gmt(files["gmt"]).sets, named_for_gmt(features))
     params = variant.entry.load()(**variant.params).get_params()
     go = GeneOntology(Path(files["ontology"]), Path(files["annotations"]))
     return probe_sets(go.gene_sets(params.get("domain", "BP"), params.get("propagate", False)), features)

@@ -6,13 +6,15 @@ from collections.abc import Collection, Mapping
 import pandas as pd
 
 
-def probe_sets(gene_sets: Mapping[str, Collection[str]], features: pd.DataFrame) -> dict[str, list[str]]:
-    """Return the sorted features whose `symbol` is in each set, leaving out sets with none.
+def named_for_gmt(features: pd.DataFrame) -> pd.DataFrame:
+    """In a dataset without symbols, let the user's own sets name the features themselves."""
+    return features if features["symbol"].notna().any() else features.assign(symbol=features.index)
 
-    In a dataset without symbols, the sets may name the features themselves.
-    """
+
+def probe_sets(gene_sets: Mapping[str, Collection[str]], features: pd.DataFrame) -> dict[str, list[str]]:
+    """Return the sorted features whose `symbol` is in each set, leaving out sets with none."""
     features_of = defaultdict(list)
-    symbols = features["symbol"].dropna() if features["symbol"].notna().any() else features.index.to_series()
+    symbols = features["symbol"].dropna()
     for feature, symbol in zip(symbols.index.tolist(), symbols.tolist(), strict=True):
         features_of[symbol].append(feature)
     found = {

@@ -8,7 +8,10 @@ from sklearn.svm import _libsvm
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
+from exprbench.errors import CannotFit
 from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
+
+_MOST_ITERATIONS = 10_000_000  # LIBSVM's own limit, which scikit-learn lifts
 
 
 def solve_svm(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
@@ -17,7 +20,11 @@ def solve_svm(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
     This calls the solver beneath `SVC`, whose input checks take ten times as long as a small fit.
     """
     _libsvm.set_verbosity_wrap(0)
-    support, _, _, dual, intercept, *_ = _libsvm.fit(kernel, y.astype(float), kernel="precomputed", C=cost)
+    support, _, _, dual, intercept, _, _, gave_up, _ = _libsvm.fit(
+        kernel, y.astype(float), kernel="precomputed", C=cost, max_iter=_MOST_ITERATIONS
+    )
+    if gave_up:
+        raise CannotFit("the SVM did not converge; use a smaller C, or z-scores")
     coefficients = np.zeros(len(y))
     coefficients[support] = -dual[0]  # LIBSVM's positive class is the first
     return coefficients, float(-intercept[0])
