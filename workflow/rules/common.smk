@@ -1,3 +1,4 @@
+import gc
 import os
 import sys
 from pathlib import Path
@@ -12,6 +13,9 @@ from exprbench.data.locations import local_path
 from exprbench.data.settings import input_files
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
+
+# Planning thousands of jobs makes millions of lasting objects, which Python would search over and over.
+gc.set_threshold(100_000)
 
 # Jobs on a cluster parse this file again; the run that submitted them has checked the config.
 IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
@@ -50,7 +54,7 @@ def dataset_files(wildcards):
 
 
 def normalised(datasets):
-    return expand(rules.normalise.output.dataset, dataset=datasets)
+    return [str.format(rules.normalise.output.dataset, dataset=dataset) for dataset in datasets]
 
 
 def family_datasets(wildcards):

@@ -114,7 +114,8 @@ rule aggregate:
     input:
         results=for_runs(rules.cross_validate.output.result, experiment.runs),
         datasets=normalised(experiment.targets),
-        shared=rules.match_samples.output.shared,
+        # As plain text: one link to a rule makes Snakemake plan this job in quadratic time.
+        shared=f"{OUT}/tables/shared_samples.tsv",
         modules=[
             rules.build_modules.output.modules.format(dataset=dataset, settings=settings)
             for dataset, _, settings in experiment.module_runs

@@ -1,5 +1,6 @@
 """The memory and time to ask a scheduler for. Snakemake calls these often, so they read only file sizes."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ _SLOW_NODE = 4
 
 def megabytes(paths: Iterable[str]) -> float:
     """Return the size of the files that exist. A dataset's folder counts as its largest matrix."""
-    files = (path / "probes.parquet" if path.is_dir() else path for path in map(Path, paths))
+    existing = map(Path, filter(os.path.exists, paths))  # while planning, most do not
+    files = (path / "probes.parquet" if path.is_dir() else path for path in existing)
     return sum(file.stat().st_size for file in files if file.is_file()) / 1e6
 
 

@@ -1,6 +1,6 @@
 """A method as one experiment configures it."""
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from exprbench.methods.entry import Entry, Need
@@ -38,7 +38,7 @@ class Variant:
 
     def to_dict(self) -> dict[str, Any]:
         """Return plain data, which is all that Snakemake compares between runs."""
-        return asdict(self)
+        return vars(self) | {"entry": dict(vars(self.entry))}
 
     @classmethod
     def from_dict(cls, data: dict[str, Any]) -> "Variant":
