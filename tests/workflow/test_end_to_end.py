@@ -156,6 +156,13 @@ def test_a_config_fault_stops_before_any_job_without_a_traceback(tmp_path):
     assert "Traceback" not in printed and not (tmp_path / "results").exists()
 
 
+def test_bad_input_is_the_last_thing_that_a_run_says(tmp_path):
+    space = Workspace(tmp_path, datasets=["one"], methods=["nb"])
+    space.config["datasets"]["one"]["label"]["field"] = "ER status"
+    printed = space.run(succeeds=False)
+    assert "ER status" in printed.rpartition("Exiting because")[2] and "Traceback" not in printed
+
+
 def test_the_workflow_serves_as_a_module(tmp_path):
     space = Workspace(tmp_path, methods=["nb"], command=SNAKEMAKE[:-2])
     (tmp_path / "Snakefile").write_text(

@@ -4,11 +4,13 @@ import gc
 import logging
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from pathlib import Path
 
 from exprbench.errors import InputError
+
+_FAULT = "\nexprbench: "
 
 
 @contextmanager
@@ -23,8 +25,14 @@ def logged(log: str) -> Iterator[None]:
             yield
         except InputError as error:
             for stream in (file, terminal):
-                print(f"\nexprbench: {error}\n", file=stream)
+                print(f"{_FAULT}{error}\n", file=stream)
             sys.exit(1)
         except Exception:
             traceback.print_exc(file=file)
             raise
+
+
+def input_faults(logs: Iterable[str]) -> list[str]:
+    """Return the messages about bad input with which these failed jobs ended."""
+    texts = (Path(log).read_text(encoding="utf-8") for log in sorted(logs) if Path(log).is_file())
+    return [_FAULT + text.rpartition(_FAULT)[2].rstrip() for text in texts if _FAULT in text]

@@ -1,6 +1,5 @@
 from exprbench.config.availability import remove_stale_tables
-
-
+from exprbench.jobs import input_faults
 from exprbench.warm_start import start_server
 
 
@@ -20,6 +19,9 @@ onsuccess:
 
 
 onerror:
+    # Again at the end, as Snakemake's own lines bury them, and a cluster's jobs cannot reach the terminal.
+    for fault in input_faults(log for job in workflow.scheduler.failed for log in job.log):
+        print(fault, file=sys.stderr)
     if Path(f"{OUT}/report.html").exists():
         print(
             f"exprbench: this run failed, so {OUT}/report.html is from an earlier one.", file=sys.stderr
