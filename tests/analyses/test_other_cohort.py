@@ -4,8 +4,6 @@ import pytest
 
 from exprbench.analyses.other_cohort import score_cohort
 from exprbench.data.duplicates import duplicate_pairs
-from exprbench.data.normalise import normalise
-from exprbench.data.study import Study
 from exprbench.evaluation.design import labelled_samples
 from exprbench.evaluation.sources import find_shared_samples, sources_for
 from exprbench.methods.registry import REGISTRY
@@ -17,16 +15,6 @@ from workspace import Workspace
 DESIGN = {"n_genes": 600, "n_signal": 40, "shift": 2, "sizes": (20, 20)}
 PLATFORM_EFFECT = np.random.default_rng(0).normal(scale=2, size=600)
 NEW, TRUTH = study(2, **DESIGN)
-NAMES = np.array(["healthy", "ill"])
-
-
-@pytest.fixture
-def store(tmp_path):
-    def store(name, values, y=None):
-        labels = None if y is None else NAMES[y].tolist()
-        return normalise(Study.from_frame(name, values, labels), tmp_path / name, {"values": "log"})
-
-    return store
 
 
 @pytest.fixture

@@ -6,8 +6,6 @@ import pytest
 
 from exprbench.analyses.other_cohort import score_cohort
 from exprbench.data.duplicates import duplicate_pairs
-from exprbench.data.normalise import normalise
-from exprbench.data.study import Study
 from exprbench.evaluation.design import labelled_samples
 from exprbench.evaluation.fitting import fit_variant
 from exprbench.evaluation.inputs import load_task
@@ -18,15 +16,6 @@ from synthetic import study
 
 DESIGN = {"n_genes": 200, "n_signal": 20, "shift": 1}
 BORROWER = Variant("lds", REGISTRY["lds"], {"C": 1, "rho": 1}, borrows=["other", "new"])
-
-
-@pytest.fixture
-def store(tmp_path):
-    def store(name, values, y):
-        labels = np.array(["healthy", "ill"])[y].tolist()
-        return normalise(Study.from_frame(name, values, labels), tmp_path / name, {"values": "log"})
-
-    return store
 
 
 @pytest.fixture

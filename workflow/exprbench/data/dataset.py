@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from exprbench.arrays import Floats
+from exprbench.tables import read_json
 
 
 def in_row_order(values: Floats) -> Floats:
@@ -87,7 +88,7 @@ class Dataset:
 
     @cached_property
     def _about(self) -> dict[str, Any]:
-        return json.loads((self.folder / "dataset.json").read_text(encoding="utf-8"))
+        return read_json(self.folder / "dataset.json")
 
     @property
     def name(self) -> str:

@@ -1,6 +1,5 @@
 """A dataset between its two steps: read and labelled, with its values still as supplied."""
 
-import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import pandas as pd
 
 from exprbench.arrays import Floats
 from exprbench.data.record import Record
+from exprbench.tables import read_json, write_json
 
 SAMPLE_COLUMNS = ["label", "group", "batch", "accession"]
 FEATURE_COLUMNS = ["symbol", "entrez", "genbank"]
@@ -51,11 +51,11 @@ class Study:
             for part, table in (("samples", self.samples), ("features", self.features))
         }
         stored = {"name": self.name, "classes": self.classes, "record": asdict(self.record), **tables}
-        Path(about).write_text(json.dumps(stored), encoding="utf-8")
+        write_json(stored, about)
 
     @classmethod
     def open(cls, values: str | Path, about: str | Path) -> "Study":
-        stored = json.loads(Path(about).read_text(encoding="utf-8"))
+        stored = read_json(about)
         return cls(
             stored["name"],
             stored["classes"],

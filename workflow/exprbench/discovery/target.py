@@ -12,6 +12,7 @@ import pandas as pd
 from exprbench.arrays import Floats, Ints
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.design import encode, read_samples
+from exprbench.evaluation.task import positive_classes
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
 from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 from exprbench.ontology.gmt import read_gmt
@@ -93,7 +94,7 @@ class Target:
     @property
     def positives(self) -> list[str]:
         """The classes that are each set against the rest."""
-        return self.classes[1:] if len(self.classes) == 2 else self.classes
+        return [self.classes[positive] for positive in positive_classes(self.classes)]
 
     def signs(self, positive: str) -> Floats:
         return np.where(self.labels == self.classes.index(positive), 1.0, -1.0)

@@ -82,9 +82,8 @@ def load_task(
     y, groups = encode(samples, dataset.classes)
     unlabelled = values.drop(samples.index).sort_index() if "unlabelled" in variant.inputs else None
     side_inputs = _side_inputs(variant, dataset, features, files)
-    rows = values.to_numpy()[
-        values.index.get_indexer(samples.index)
-    ]  # row by row in memory, as folds read it
+    # Row by row in memory, as folds read it.
+    rows = values.to_numpy()[values.index.get_indexer(samples.index)]
     X = pd.DataFrame(rows, index=samples.index, columns=values.columns, copy=False)
     borrowed = _borrowed(variant, files, [dataset, scored] if scored else [dataset])
     return Task(dataset.classes, X, y, groups, unlabelled, side_inputs, borrowed)

@@ -1,36 +1,44 @@
 """Figures from one method's predictions on one dataset."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
+from exprbench.arrays import Bools, Floats
 from exprbench.evaluation.splits import SINGLES
 from exprbench.stats.auc import auc
 
 FOLD_COLUMNS = ["part", "repeat", "fold", "auc", "n_train", "n_test", "n_positive", "n_negative"]
 
 
-def is_pooled(predictions: pd.DataFrame) -> bool:
-    """Say if only single samples were held out, as in the published leave-one-out protocol."""
-    return bool((predictions["repeat"] == SINGLES).all())
+class Ranking(NamedTuple):
+    key: tuple[str, int, int]  # part, repeat and fold
+    is_positive: Bools
+    score: Floats
+    n_train: int
 
 
-def fold_aucs(predictions: pd.DataFrame) -> pd.DataFrame:
-    """Return the AUC of each part and fold, averaged over positive classes. Fits are never mixed.
+def rankings(predictions: pd.DataFrame) -> Iterator[Ranking]:
+    """Yield each set of scores that may be ranked together, for AUCs and ROC curves. Fits are never mixed.
 
     The exception is the published leave-one-out protocol, whose pooled scores count as one fold.
     """
-    ranked = (
-        predictions.assign(fold=0)
-        if is_pooled(predictions)
-        else predictions[predictions["repeat"] != SINGLES]
-    )
+    single = predictions["repeat"] == SINGLES
+    ranked = predictions.assign(fold=0) if single.all() else predictions[~single]
     is_positive = (ranked["label"] == ranked["positive"]).to_numpy()
     score, n_train = ranked["score"].to_numpy(), ranked["n_train"].to_numpy()
-    rows: dict[tuple[str, int, int], list[tuple[float, ...]]] = {}
     for (part, repeat, fold, _), at in ranked.groupby(["part", "repeat", "fold", "positive"]).indices.items():
-        n_positive = is_positive[at].sum()
-        figures = (auc(is_positive[at], score[at]), n_train[at[0]], len(at), n_positive, len(at) - n_positive)
-        rows.setdefault((part, repeat, fold), []).append(figures)
+        yield Ranking((part, repeat, fold), is_positive[at], score[at], n_train[at[0]])
+
+
+def fold_aucs(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Return the AUC of each part and fold, averaged over positive classes."""
+    rows: dict[tuple[str, int, int], list[tuple[float, ...]]] = {}
+    for key, is_positive, score, n_train in rankings(predictions):
+        figures = (auc(is_positive, score), n_train, len(score), is_positive.sum(), (~is_positive).sum())
+        rows.setdefault(key, []).append(figures)
     return pd.DataFrame(
         [(*key, *np.mean(figures, axis=0)) for key, figures in rows.items()], columns=FOLD_COLUMNS
     )

@@ -18,7 +18,7 @@ from exprbench.report.words import MARK
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")
-BLUE, ORANGE, GREEN = PALETTE[:3]
+BLUE, ORANGE = PALETTE[:2]
 GREY, PALE = "#7b8590", "#cfd4d9"
 OPTIMISTIC = f"{MARK} Optimistic: test labels may have shaped this result."
 

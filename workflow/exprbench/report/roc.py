@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.evaluation.metrics import is_pooled
-from exprbench.evaluation.splits import SINGLES
+from exprbench.evaluation.metrics import rankings
 
 RATES = np.linspace(0, 1, 101)
 
@@ -20,11 +19,7 @@ def sensitivity(is_positive: Bools, score: Floats) -> Floats:
 
 def mean_curve(predictions: pd.DataFrame) -> Floats:
     """Average over the same folds, parts and positive classes as the AUC does."""
-    pooled = is_pooled(predictions)
-    ranked = predictions.assign(fold=0) if pooled else predictions[predictions["repeat"] != SINGLES]
-    is_positive, score = (ranked["label"] == ranked["positive"]).to_numpy(), ranked["score"].to_numpy()
-    fits = ranked.groupby(["part", "repeat", "fold", "positive"]).indices.values()
-    return np.mean([sensitivity(is_positive[at], score[at]) for at in fits], axis=0)
+    return np.mean([sensitivity(each.is_positive, each.score) for each in rankings(predictions)], axis=0)
 
 
 def roc_table(predictions: pd.DataFrame, fitted: pd.DataFrame) -> pd.DataFrame:
