@@ -6,7 +6,6 @@ import pandas as pd
 import pytest
 import yaml
 
-from exprbench.data.settings import check_dataset
 from exprbench.errors import InputError
 
 
@@ -122,9 +121,9 @@ def test_faults_found_in_the_files(load, table, changes, message):
         ("derive: {a: {from: b, pattern: '('}}", "not a regular expression"),
     ],
 )
-def test_faults_found_without_files(block, message):
+def test_contradictory_keys(load, block, message):
     with pytest.raises(InputError, match=f"Dataset 'mine': .*{re.escape(message)}"):
-        check_dataset("mine", {"expression": "x.tsv", **yaml.safe_load(block)})
+        load(**yaml.safe_load(block))
 
 
 def test_unmatched_and_repeated_samples(load, table):

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from exprbench.methods.model import Condition, Rule
+from exprbench.methods.description import Condition, Rule
 from exprbench.methods.rule_learning.items import NO_ITEM, Rules
 from exprbench.methods.rule_learning.parameters import RULE_PARAMETERS
 from exprbench.methods.rule_learning.rl import RLClassifier

@@ -8,7 +8,7 @@ import pytest
 from sklearn.base import clone
 
 from exprbench.errors import CannotFit
-from exprbench.methods.model import Condition, Origin, Rule
+from exprbench.methods.description import Condition, Origin, Rule
 from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS, RULE_PARAMETERS
 from exprbench.methods.rule_learning.priors import learn_source_rules
 from exprbench.methods.rule_learning.rl import RLClassifier

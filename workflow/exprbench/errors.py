@@ -1,4 +1,4 @@
-"""The two failures that are not bugs. Any other exception fails its job with a traceback."""
+"""The failures that are not bugs. Any other exception fails its job with a traceback."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,17 @@ from difflib import get_close_matches
 
 class InputError(ValueError):
     """A fault in the user's config or files. The message names the file, the place and the fix."""
+
+
+class Unreachable(InputError):
+    """A file could not be fetched. An optional dataset is then left out, for this `reason`."""
+
+    def __init__(self, reason: str, remedy: str) -> None:
+        super().__init__(reason, remedy)
+        self.reason = reason
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
 
 
 class CannotFit(ValueError):

@@ -52,4 +52,4 @@ def read_json(path: str | Path) -> Any:
 
 
 def write_json(data: Any, path: str | Path) -> None:
-    Path(path).write_text(json.dumps(data), encoding="utf-8")
+    Path(path).write_text(json.dumps(data, indent=1) + "\n", encoding="utf-8")

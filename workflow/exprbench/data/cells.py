@@ -17,14 +17,14 @@ _INVISIBLE = dict.fromkeys([0, 0x200B, 0xFEFF])
 _BOOLEANS = {True: {"true", "yes", "on"}, False: {"false", "no", "off"}}
 
 
-def fold(text: object) -> str:
+def folded(text: object) -> str:
     """Return text without differences of case, spacing or Unicode form."""
     return " ".join(unicodedata.normalize("NFKC", str(text)).translate(_INVISIBLE).casefold().split())
 
 
 def value_key(value: object) -> str:
-    """Like `fold`, and the same for 4, "4" and "4.0"."""
-    text = fold(value)
+    """Like `folded`, and the same for 4, "4" and "4.0"."""
+    text = folded(value)
     return f"{float(text.replace(',', '.')):.15g}" if _NUMBER.fullmatch(text) else text
 
 
@@ -38,7 +38,7 @@ def value_keys(values: Iterable[object]) -> set[str]:
 
 def column_key(name: object) -> str:
     """Return the same key for "Gene Symbol", "gene_symbol" and "Gene.symbol"."""
-    return re.sub(r"[\W_]+", "", fold(name))
+    return re.sub(r"[\W_]+", "", folded(name))
 
 
 def listed(names: Iterable[object], most: int = 5) -> str:

@@ -1,6 +1,6 @@
-"""A normalised dataset on disk: what the data stage hands to every later one."""
+"""A normalised dataset: what the data stage hands to every later one."""
 
-import json
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from exprbench.arrays import Floats
-from exprbench.tables import read_json
+from exprbench.tables import read_json, read_table, write_json, write_table
+
+_FACTS = ("name", "classes", "record")
+_TABLES = ("samples", "fields", "features")
+_MATRICES = ("probes", "genes")
 
 
 def in_row_order(values: Floats) -> Floats:
@@ -52,79 +56,51 @@ def standardise(values: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(centred, index=values.index, columns=values.columns, copy=False)
 
 
+@dataclass(eq=False)
 class Dataset:
-    """One dataset's folder. Each part is read when first used.
+    """Matrices are samples by features, without missing values, and share the index of `samples`."""
 
-    Matrices are samples by features, without missing values, and share the index of `samples`.
-    """
-
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-
-    @classmethod
-    def write(
-        cls,
-        folder: str | Path,
-        *,
-        name: str,
-        classes: list[str],
-        samples: pd.DataFrame,
-        features: pd.DataFrame,
-        probes: pd.DataFrame,
-        genes: pd.DataFrame,
-        record: dict[str, Any],
-    ) -> "Dataset":
-        """Store a dataset; the properties of this class describe the arguments."""
-        folder = Path(folder)
-        folder.mkdir(parents=True, exist_ok=True)
-        samples.to_parquet(folder / "samples.parquet")
-        features.to_parquet(folder / "features.parquet")
-        write_matrix(probes, folder / "probes.parquet")
-        write_matrix(genes, folder / "genes.parquet")
-        write_matrix(standardise(genes), folder / "zscores.parquet")
-        about = {"name": name, "classes": classes, "record": record}
-        (folder / "dataset.json").write_text(json.dumps(about, indent=1), encoding="utf-8")
-        return cls(folder)
-
-    @cached_property
-    def _about(self) -> dict[str, Any]:
-        return read_json(self.folder / "dataset.json")
-
-    @property
-    def name(self) -> str:
-        return self._about["name"]
-
-    @property
-    def classes(self) -> list[str]:
-        """Class names. Of two, the first is negative and the second positive. Empty without labels."""
-        return self._about["classes"]
-
-    @property
-    def record(self) -> dict[str, Any]:
-        """What was done to the data, and what was removed and why."""
-        return self._about["record"]
-
-    @cached_property
-    def samples(self) -> pd.DataFrame:
-        """Text columns `label`, `group`, `batch` and `accession` (GSM), missing where unknown."""
-        return pd.read_parquet(self.folder / "samples.parquet")
-
-    @cached_property
-    def features(self) -> pd.DataFrame:
-        """Text columns `symbol`, `entrez` and `genbank` by column of `probes`, missing where unknown."""
-        return pd.read_parquet(self.folder / "features.parquet")
-
-    @cached_property
-    def probes(self) -> pd.DataFrame:
-        """Normalised log values of the features as measured."""
-        return read_matrix(self.folder / "probes.parquet")
-
-    @cached_property
-    def genes(self) -> pd.DataFrame:
-        """Normalised log values by current gene symbol, or by feature where the dataset has no symbols."""
-        return read_matrix(self.folder / "genes.parquet")
+    name: str
+    classes: list[str]  # of two, the first is negative and the second positive; empty without labels
+    record: dict[str, Any]  # what was done to the data, and what was removed and why
+    samples: pd.DataFrame  # text columns `label`, `group` and `accession` (GSM), missing where unknown
+    fields: pd.DataFrame  # all that the files say about the samples, as text, missing where unknown
+    features: pd.DataFrame  # text columns `symbol`, `entrez` and `genbank` by column of `probes`
+    probes: pd.DataFrame  # normalised log values of the features as measured
+    genes: pd.DataFrame  # the same by current gene symbol, or by feature where there are no symbols
+    removed: pd.DataFrame  # the `kind`, `name` and `reason` of all that was removed
 
     @cached_property
     def zscores(self) -> pd.DataFrame:
         """`genes` z-scored over the whole dataset: for sources and display, never for a target's folds."""
-        return read_matrix(self.folder / "zscores.parquet")
+        return standardise(self.genes)
+
+    def save(self, folder: str | Path) -> None:
+        folder = Path(folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        for part in _TABLES:
+            getattr(self, part).to_parquet(folder / f"{part}.parquet")
+        for part in _MATRICES:
+            write_matrix(getattr(self, part), folder / f"{part}.parquet")
+        write_table(self.removed, folder / "removed.tsv")
+        write_json({part: getattr(self, part) for part in _FACTS}, folder / "dataset.json")
+
+
+class StoredDataset(Dataset):
+    """A saved dataset. Each part is read when first used, so a job holds only the matrices that it needs."""
+
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+
+    def __getattr__(self, part: str) -> Any:
+        if part in _FACTS:
+            vars(self).update(read_json(self.folder / "dataset.json"))
+        elif part in _TABLES:
+            setattr(self, part, pd.read_parquet(self.folder / f"{part}.parquet"))
+        elif part in _MATRICES:
+            setattr(self, part, read_matrix(self.folder / f"{part}.parquet"))
+        elif part == "removed":
+            self.removed = read_table(self.folder / "removed.tsv", ("kind", "name", "reason"))
+        else:
+            raise AttributeError(part)
+        return vars(self)[part]

@@ -25,7 +25,7 @@ from exprbench.data.locations import (
     sha256,
     verify,
 )
-from exprbench.errors import InputError
+from exprbench.errors import InputError, Unreachable
 
 ATTEMPTS = 5
 # In seconds. No attempt starts if it could end after the server has been silent for LONGEST_SILENCE.
@@ -38,13 +38,8 @@ LONGEST_RETRY_AFTER = 120.0
 logger = logging.getLogger(__name__)
 
 
-class Unreachable(InputError):
-    """A file could not be fetched. The message adds to the `reason` where to put the file by hand."""
-
-    def __init__(self, reason: str, url: str) -> None:
-        place = Path(local_path(url)).absolute()
-        super().__init__(f"{reason}\nTo supply it by hand, save {_shown(url)} as {place}")
-        self.reason = reason
+def _by_hand(url: str) -> str:
+    return f"To supply it by hand, save {_shown(url)} as {Path(local_path(url)).absolute()}"
 
 
 class NotFound(Unreachable):
@@ -91,10 +86,12 @@ class _Transfer:
         goal, source = urlsplit(_shown(target)), urlsplit(_shown(self.source))
         if self.mirror and goal.netloc != source.netloc:
             raise Unreachable(
-                self._reason(f"it redirects away from the mirror, to {goal.geturl()}"), self.url
+                self._reason(f"it redirects away from the mirror, to {goal.geturl()}"), _by_hand(self.url)
             )
         if goal.scheme not in ("https", source.scheme):
-            raise Unreachable(self._reason(f"it redirects to the insecure {goal.geturl()}"), self.url)
+            raise Unreachable(
+                self._reason(f"it redirects to the insecure {goal.geturl()}"), _by_hand(self.url)
+            )
 
     def _receive(self, part: Path) -> None:
         with requests.get(
@@ -110,7 +107,9 @@ class _Transfer:
             if status in (403, 408, 429) or status >= 500:
                 raise _Passing(answer, _retry_after(response))
             if status != 200:
-                raise (NotFound if status in (404, 410) else Unreachable)(self._reason(answer), self.url)
+                raise (NotFound if status in (404, 410) else Unreachable)(
+                    self._reason(answer), _by_hand(self.url)
+                )
             length = response.headers.get("Content-Length", "")
             # The job's own stderr goes to its log, so progress is drawn on the process's.
             bar = tqdm(
@@ -138,7 +137,7 @@ class _Transfer:
         except requests.ConnectionError:
             raise _Passing("the server cannot be reached") from None
         except requests.RequestException as error:
-            raise Unreachable(self._reason(error), self.url) from None
+            raise Unreachable(self._reason(error), _by_hand(self.url)) from None
         except urllib3.exceptions.HTTPError:
             raise _Passing("the connection broke before the end of the file") from None
         if fault := content_fault(part, self.name):
@@ -175,17 +174,17 @@ class _Transfer:
             retrying(self._attempt, part)
         except _Passing as fault:
             wait = f" and asks to wait {fault.retry_after:.0f} s" if fault.retry_after else ""
-            raise Unreachable(self._reason(f"{fault}{wait}"), self.url) from None
+            raise Unreachable(self._reason(f"{fault}{wait}"), _by_hand(self.url)) from None
 
 
 def _copy_from_folder(url: str, folder: Path, part: Path) -> None:
     places = mirror_places(url, folder)
     source = next((place for place in places if place.is_file()), None)
     if source is None:
-        raise NotFound(f"The mirror has no file {places[0]}.", url)
+        raise NotFound(f"The mirror has no file {places[0]}.", _by_hand(url))
     shutil.copyfile(source, part)
     if fault := content_fault(part, source.name):
-        raise Unreachable(f"Cannot use the mirror's {source}: {fault}.", url)
+        raise Unreachable(f"Cannot use the mirror's {source}: {fault}.", _by_hand(url))
 
 
 def download(ref: FileRef, mirror: str | None = None) -> Path:

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools
-from exprbench.data.cells import MISSING, column_key, fold, value_key, value_keys
+from exprbench.config.dataset import DatasetSettings, DerivedField
+from exprbench.data.cells import MISSING, column_key, folded, value_key, value_keys
 from exprbench.data.record import Record
-from exprbench.data.settings import Spec, as_list
 from exprbench.errors import InputError, suggest
 
 _PACKED = re.compile(r";[^;:=]{1,60}[:=][^;]*;[^;:=]{1,60}[:=]")
@@ -20,7 +20,7 @@ _NEGATIVE = re.compile(r"(?i)normal|control|healthy|\b(no|non|neg|negative|false
 
 def get_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
     """Return the field that the config names under `key`, spelt exactly or else most nearly so."""
-    for spelling in (str, fold, column_key):
+    for spelling in (str, folded, column_key):
         found = fields.loc[:, [spelling(column) == spelling(name) for column in fields.columns]]
         found = found.loc[:, ~found.T.duplicated().to_numpy()] if found.shape[1] > 1 else found
         if found.shape[1] > 1:
@@ -43,13 +43,24 @@ def matches(field: pd.Series, values: Iterable[Any]) -> Bools:
 
 
 def is_missing(field: pd.Series) -> Bools:
-    return field.map(fold).isin(MISSING).to_numpy()
+    return field.map(folded).isin(MISSING).to_numpy()
 
 
 def categories(field: pd.Series) -> pd.Series:
     """Return the field with one spelling of each value, and missing values marked as such."""
     spelling = field.groupby(field.map(value_key).to_numpy()).transform("min")
     return spelling.mask(is_missing(field)).astype("str")
+
+
+def tidy_fields(fields: pd.DataFrame) -> pd.DataFrame:
+    """Return the fields as `categories`, each under a name of its own, and without the samples' names."""
+    tidy: dict[str, pd.Series] = {}
+    for name, field in fields.items():
+        while name in tidy:
+            name = f"{name} (again)"
+        if not field.index.equals(pd.Index(field)):
+            tidy[str(name)] = categories(field)
+    return pd.DataFrame(tidy, index=fields.index).rename_axis("sample")
 
 
 def value_counts(field: pd.Series, most: int = 8) -> str:
@@ -60,10 +71,10 @@ def value_counts(field: pd.Series, most: int = 8) -> str:
     return ", ".join(shown)
 
 
-def derive_fields(fields: pd.DataFrame, rules: Spec) -> pd.DataFrame:
+def derive_fields(fields: pd.DataFrame, rules: dict[str, DerivedField]) -> pd.DataFrame:
     for name, rule in rules.items():
-        origin = get_field(fields, rule["from"], f"derive.{name}.from")
-        found = [re.search(rule["pattern"], cell) for cell in origin]
+        origin = get_field(fields, rule.origin, f"derive.{name}.from")
+        found = [re.search(rule.pattern, cell) for cell in origin]
         if not any(found):
             raise InputError(
                 f"derive.{name}.pattern matches no value of its field: {value_counts(origin, 3)}."
@@ -74,18 +85,18 @@ def derive_fields(fields: pd.DataFrame, rules: Spec) -> pd.DataFrame:
     return fields
 
 
-def filter_samples(fields: pd.DataFrame, spec: Spec, record: Record) -> Bools:
+def filter_samples(fields: pd.DataFrame, settings: DatasetSettings, record: Record) -> Bools:
     """Mark the samples that pass `keep` and `drop`."""
     kept = np.ones(len(fields), dtype=bool)
-    for key in ("keep", "drop"):
-        for name, values in spec.get(key, {}).items():
+    for key, filters in (("keep", settings.keep), ("drop", settings.drop)):
+        for name, values in filters.items():
             field = get_field(fields, str(name), key)
-            for value in as_list(values):
+            for value in values:
                 if not matches(field, [value]).any():
                     raise InputError(
                         f"{key}: no sample has '{value}' in '{name}': {value_counts(field, 20)}."
                     )
-            passes = matches(field, as_list(values)) == (key == "keep")
+            passes = matches(field, values) == (key == "keep")
             record.remove("sample", fields.index[kept & ~passes], f"`{key}` filter on {name}")
             kept &= passes
     if not kept.any():

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.cells import MISSING_NUMBER, fold, listed
+from exprbench.config.label import ClassValues, LabelSettings
+from exprbench.data.cells import MISSING_NUMBER, folded, listed, value_keys
 from exprbench.data.fields import get_field, is_missing, label_advice, matches, value_counts
 from exprbench.data.record import Record
-from exprbench.data.settings import ClassSpec, Spec, as_list, class_specs, horizon_in_unit
 from exprbench.errors import InputError, suggest
 
 MIN_PER_CLASS = 2
@@ -15,19 +15,20 @@ _IF_ONLY_SCORED = "If this cohort is only to be scored by `apply`, list the othe
 
 
 def label_samples(
-    fields: pd.DataFrame, label: Spec | str | None, record: Record, scored_only: bool = False
+    fields: pd.DataFrame, label: LabelSettings | str | None, record: Record, scored_only: bool = False
 ) -> tuple[pd.Series, list[str]]:
     """Return the label of each sample that is not ignored, missing if it has none, and the class names."""
     if label is None:
         raise InputError(f"it has no `label`. {label_advice(fields)}")
     if isinstance(label, str):
         return pd.Series(index=fields.index, dtype="str"), []
-    key = "event" if "event" in label else "field"
-    field = get_field(fields, label[key], f"label.{key}")
-    specs = class_specs(label)
+    _check_meanings(label)
+    key = "event" if label.event else "field"
+    field = get_field(fields, getattr(label, key), f"label.{key}")
+    specs = label.class_values
     members = [matches(field, spec.values) for spec in specs]
-    ignored = matches(field, as_list(label.get("ignore", [])))
-    accounted = ignored | matches(field, as_list(label.get("unlabelled", []))) | is_missing(field)
+    ignored = matches(field, label.ignore)
+    accounted = ignored | matches(field, label.unlabelled) | is_missing(field)
     _check_all_listed(field, np.any(members, axis=0) | accounted)
     if key == "event":
         names = [spec.name or default for spec, default in zip(specs, ["no_event", "event"], strict=True)]
@@ -38,7 +39,7 @@ def label_samples(
             _check_horizon(members, times, label)
     else:
         names = [spec.name or _class_name(spec, field) for spec in specs]
-    if len({fold(name) for name in names}) < len(names):
+    if len({folded(name) for name in names}) < len(names):
         raise InputError(f"label: two classes have the same name ({listed(names)}).")
     labels = pd.Series(index=fields.index, dtype="str")
     for name, member in zip(names, members, strict=True):
@@ -52,7 +53,18 @@ def label_samples(
     return labels[~ignored], names
 
 
-def _class_name(spec: ClassSpec, field: pd.Series) -> str:
+def _check_meanings(label: LabelSettings) -> None:
+    if any(each.name is not None and not folded(each.name) for each in label.class_values):
+        raise InputError("a class has an empty name.")
+    taken: set[str] = set()
+    for values in [*(each.values for each in label.class_values), label.ignore, label.unlabelled]:
+        for value in values:
+            if value_keys([value]) & taken:
+                raise InputError(f"the value '{value}' has two meanings in `label`. List it once.")
+        taken |= value_keys(values)
+
+
+def _class_name(spec: ClassValues, field: pd.Series) -> str:
     """Name a class by its values: as configured, or for YAML's booleans as in the file."""
     names = []
     for value in spec.values:
@@ -70,10 +82,10 @@ def _check_all_listed(field: pd.Series, accounted: Bools) -> None:
         )
 
 
-def _times(fields: pd.DataFrame, label: Spec, needed: Bools) -> Floats:
-    field = get_field(fields, label["time"], "label.time")
-    text = field.map(fold).where(needed, "")
-    unit = label.get("unit", "").removesuffix("s")
+def _times(fields: pd.DataFrame, label: LabelSettings, needed: Bools) -> Floats:
+    field = get_field(fields, str(label.time), "label.time")
+    text = field.map(folded).where(needed, "")
+    unit = (label.unit or "").removesuffix("s")
     bare = text.str.replace(rf" ?{unit}s?$", "", regex=True) if unit else text
     # 1,825 is a count of days where no other cell has a decimal comma.
     commas = bare[bare.str.contains(",", regex=False)]
@@ -90,9 +102,11 @@ def _times(fields: pd.DataFrame, label: Spec, needed: Bools) -> Floats:
     return times.to_numpy(dtype=np.float64)
 
 
-def _outcome(censored: Bools, event: Bools, times: Floats, label: Spec, record: Record) -> list[Bools]:
+def _outcome(
+    censored: Bools, event: Bools, times: Floats, label: LabelSettings, record: Record
+) -> list[Bools]:
     """Return who was free of the event at the horizon, and who was not. The others are unknown."""
-    horizon = horizon_in_unit(label)
+    horizon = label.horizon_in_unit
     early = event & (times <= horizon)
     free = (censored | event) & (times >= horizon) & ~early
     record.step(
@@ -103,16 +117,16 @@ def _outcome(censored: Bools, event: Bools, times: Floats, label: Spec, record: 
     return [free, early]
 
 
-def _horizon_text(label: Spec) -> str:
-    return f"{horizon_in_unit(label):g} {label.get('unit', '')}".strip()
+def _horizon_text(label: LabelSettings) -> str:
+    return f"{label.horizon_in_unit:g} {label.unit or ''}".strip()
 
 
-def _check_horizon(members: list[Bools], times: Floats, label: Spec) -> None:
+def _check_horizon(members: list[Bools], times: Floats, label: LabelSettings) -> None:
     free, early = members
     if np.isfinite(times).any() and not (free.any() and early.any()):
         raise InputError(
             f"at a horizon of {_horizon_text(label)}, {early.sum()} samples have had the event and "
-            f"{free.sum()} are known to be free of it. '{label['time']}' runs from {np.nanmin(times):g} to "
+            f"{free.sum()} are known to be free of it. '{label.time}' runs from {np.nanmin(times):g} to "
             f"{np.nanmax(times):g}: check label.unit and label.horizon. {_IF_ONLY_SCORED}"
         )
 
@@ -127,10 +141,10 @@ def _check_class_sizes(labels: pd.Series, names: list[str], field: pd.Series) ->
             )
 
 
-def _check_counts(labels: pd.Series, names: list[str], label: Spec) -> None:
+def _check_counts(labels: pd.Series, names: list[str], label: LabelSettings) -> None:
     counts = {"unlabelled": int(labels.isna().sum())} | {name: int((labels == name).sum()) for name in names}
     known = pd.Series(list(counts), dtype="str")
-    for name, expected in label.get("counts", {}).items():
+    for name, expected in label.counts.items():
         found = known[matches(known, [name])]
         if found.empty:
             raise InputError(f"label.counts: there is no class '{name}'. {suggest(name, counts)}")

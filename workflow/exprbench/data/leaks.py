@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from exprbench.data.cells import fold
+from exprbench.data.cells import folded
 from exprbench.data.orientation import EDGE
 from exprbench.data.study import Study
 from exprbench.errors import InputError
@@ -18,10 +18,10 @@ def remove_copied_fields(study: Study, fields: pd.DataFrame) -> None:
 
     A gene that only shares a field's name, such as ESR1 beside its staining, stays.
     """
-    by_name = {fold(name): at for at, name in enumerate(fields.columns)}
+    by_name = {folded(name): at for at, name in enumerate(fields.columns)}
     copied = study.features.index.str.lower().isin(by_name)
     for at in np.flatnonzero(copied & study.features["symbol"].notna()):
-        field = pd.to_numeric(fields.iloc[:, by_name[fold(study.features.index[at])]], errors="coerce")
+        field = pd.to_numeric(fields.iloc[:, by_name[folded(study.features.index[at])]], errors="coerce")
         copied[at] = np.allclose(field, study.values[:, at], equal_nan=True)
     if copied.any():
         study.record.remove("feature", study.features.index[copied], "also a field of the sample table")

@@ -2,16 +2,15 @@
 
 import hashlib
 import re
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from exprbench.config.files import FileSettings
 from exprbench.errors import InputError
 from exprbench.paths import RESOURCES
 
-# A path, an https address or "bundled:NAME"; or a mapping with `url` or `path`, and perhaps `sha256`.
-FileRef = str | Mapping[str, Any]
+# A path, an https address or "bundled:NAME", alone or with its settings.
+FileRef = str | FileSettings
 
 DOWNLOADS = "resources/downloads"
 _BUNDLED = "bundled:"
@@ -21,11 +20,7 @@ _LONGEST_NAME = 120
 
 
 def _location(ref: FileRef) -> str:
-    if not isinstance(ref, Mapping):
-        return str(ref).strip()
-    if ("url" in ref) == ("path" in ref):
-        raise InputError(f"The file {dict(ref)} needs either `url` or `path`.")
-    return str(ref.get("url", ref.get("path"))).strip()
+    return ref.location if isinstance(ref, FileSettings) else str(ref).strip()
 
 
 def address(ref: FileRef) -> str | None:
@@ -39,7 +34,7 @@ def address(ref: FileRef) -> str | None:
 
 
 def configured_sha256(ref: FileRef) -> str | None:
-    return str(ref["sha256"]).strip().lower() if isinstance(ref, Mapping) and ref.get("sha256") else None
+    return ref.sha256.lower() if isinstance(ref, FileSettings) and ref.sha256 else None
 
 
 def _safe_name(name: str, query: str = "") -> str:

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Ints
-from exprbench.data.cells import fold, listed
+from exprbench.data.cells import folded, listed
 from exprbench.data.formats.grid import find_column
 from exprbench.data.formats.source import Source
 
@@ -30,7 +30,7 @@ def _loose(name: str) -> str:
 
 def _pair(names: Sequence[str], cells: Sequence[str]) -> Ints:
     """Return each name's first position among the cells, or -1. A loose match must be the only one."""
-    names, cells = [fold(name) for name in names], [fold(cell) for cell in cells]
+    names, cells = [folded(name) for name in names], [folded(cell) for cell in cells]
     exact = {cell: at for at, cell in reversed(list(enumerate(cells))) if cell}
     rows = np.array([exact.get(name, -1) for name in names], dtype=int)
     if (rows < 0).any():
@@ -49,8 +49,8 @@ def share_matched(names: Sequence[str], table: pd.DataFrame) -> float:
     some = names[:: len(names) // 500 + 1]
     if not some:
         return 0
-    cells = {_loose(fold(cell)) for cell in pd.unique(table.to_numpy().ravel()) if len(cell) < 200}
-    return sum(bool(name) and _loose(fold(name)) in cells for name in some) / len(some)
+    cells = {_loose(folded(cell)) for cell in pd.unique(table.to_numpy().ravel()) if len(cell) < 200}
+    return sum(bool(name) and _loose(folded(name)) in cells for name in some) / len(some)
 
 
 def match_rows(ids: list[list[str]], table: pd.DataFrame, source: Source) -> tuple[Ints, int]:
@@ -78,7 +78,7 @@ def match_rows(ids: list[list[str]], table: pd.DataFrame, source: Source) -> tup
                 f"both '{table.columns[column]}' and '{table.columns[other]}' could name the samples. "
                 f"Choose one, as in {source.setting('id_column', table.columns[other])}."
             )
-    keys = table.iloc[:, column].map(fold)
+    keys = table.iloc[:, column].map(folded)
     repeated = keys.duplicated(keep=False) & keys.isin(keys.iloc[rows[rows >= 0]])
     if repeated.any():
         lines = keys.index[keys == keys[repeated].iloc[0]]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from exprbench.arrays import Bools, Floats
 from exprbench.data.annotation import ANNOTATION_COLUMNS, ARRAY_PROBES
-from exprbench.data.cells import SUMMARIES, column_key, fold, listed
+from exprbench.data.cells import SUMMARIES, column_key, folded, listed
 from exprbench.data.formats.grid import Grid
 from exprbench.data.formats.read import read_grid
 from exprbench.data.formats.source import MAX_SAMPLES, Source
@@ -112,9 +112,9 @@ def _split_annotation(grid: Grid, table: pd.DataFrame | None, record: Record) ->
     """Take out the columns that describe features."""
     turned = grid.transposed()
     names = turned.rows or [""] * len(turned.numbers)
-    samples = set() if table is None else {fold(cell) for cell in pd.unique(table.to_numpy().ravel())}
+    samples = set() if table is None else {folded(cell) for cell in pd.unique(table.to_numpy().ravel())}
     known = np.array([column_key(name) in _FEATURE_COLUMNS | SUMMARIES for name in names])
-    described = (known | _mostly_words(turned)) & [not name or fold(name) not in samples for name in names]
+    described = (known | _mostly_words(turned)) & [not name or folded(name) not in samples for name in names]
     annotation = _text_table(turned, described, names)
     if described.any():
         record.step(f"Took {listed(annotation.columns)} to describe the features, not to be samples.")
@@ -137,7 +137,7 @@ def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Gri
     keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
     described |= keys.isin(field_keys).to_numpy()
     for row in {*range(min(EDGE, height)), *range(max(height - EDGE, 0), height)}:
-        described[row] |= len(names[row].split()) <= 3 and bool(_CLINICAL.search(fold(names[row])))
+        described[row] |= len(names[row].split()) <= 3 and bool(_CLINICAL.search(folded(names[row])))
     first = int(np.argmax(~other | described))
     if grid.rows and not names[first]:
         names[first], described[first] = "class", True
@@ -176,7 +176,7 @@ def _words_beside(described: Bools, names: list[str]) -> Bools:
 def _check_header(source: Source, grid: Grid) -> None:
     """Without a header, as HTSeq writes, the first gene's values would pass for the samples' names."""
     numeric = grid.columns and all(
-        re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?|na", fold(n)) for n in grid.columns
+        re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?|na", folded(n)) for n in grid.columns
     )
     if numeric and grid.corner and _is_measured(grid.corner):
         raise source.error(
@@ -211,7 +211,7 @@ def _check_names(source: Source, names: list[str]) -> None:
         )
     if "" in names:
         raise source.error(f"sample {names.index('') + 1} has values but no name. Give it one.")
-    repeated = pd.Index(names)[pd.Index([fold(name) for name in names]).duplicated()].unique()
+    repeated = pd.Index(names)[pd.Index([folded(name) for name in names]).duplicated()].unique()
     if len(repeated):
         raise source.error(
             f"several samples are named {listed(repeated)}. Give each its own name or, if these are "

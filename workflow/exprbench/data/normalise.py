@@ -1,15 +1,17 @@
 """From values as supplied to normalised log values by probe and by gene. No step here is given a label."""
 
 import copy
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import yaml
 
 from exprbench.arrays import Bools, Floats
+from exprbench.config.dataset import DatasetSettings
+from exprbench.config.normalisation import NormaliseSettings
 from exprbench.data.annotation import ARRAY_PROBES
 from exprbench.data.cells import listed
 from exprbench.data.counts import log_cpm, tmm_factors, well_counted
@@ -18,11 +20,8 @@ from exprbench.data.plausible import blank_missing_code, check_kind, check_sampl
 from exprbench.data.quantiles import quantile_normalise
 from exprbench.data.record import Record
 from exprbench.data.scale import Origin, detect_values, is_logged_tpm
-from exprbench.data.settings import Spec
 from exprbench.data.study import FEATURE_COLUMNS, Study
 from exprbench.errors import InputError
-from exprbench.paths import SCHEMAS
-from exprbench.tables import write_table
 
 # Affymetrix and Agilent controls, ERCC spike-ins, and the tallies that HTSeq and STAR append.
 _CONTROLS = (
@@ -60,47 +59,49 @@ class _Work:
         self.keep(kept, reason)
 
 
-def normalise(study: Study, folder: str | Path, spec: Spec | None = None) -> Dataset:
-    """Normalise a study by the `values` and `normalise` keys of its config block, and store it."""
-    spec = spec or {}
-    steps = _default_steps() | dict(spec.get("normalise", {}))
-    record = copy.deepcopy(study.record)
-    alone = spec.get("scored_only", False) or len(study.values) <= 2
+def normalise(
+    study: Study, folder: str | Path | None = None, block: DatasetSettings | Mapping[str, Any] | None = None
+) -> Dataset:
+    """Normalise a study by the `values` and `normalise` keys of its config block. Save it in any `folder`."""
+    settings = block if isinstance(block, DatasetSettings) else _without_files(block or {})
+    steps, record = settings.normalise, copy.deepcopy(study.record)
+    alone = settings.scored_only or len(study.values) <= 2
     work = _Work(in_row_order(study.values), study.samples.index, study.features, record, alone)
     try:
-        _normalise(work, spec.get("values", "auto"), steps)
+        _normalise(work, settings.values, steps)
     except InputError as error:
         raise InputError(f"Dataset '{study.name}': {error}") from None
     probes = pd.DataFrame(work.values, index=work.samples, columns=work.features.index, copy=False)
-    genes = probes if steps["collapse"] == "none" else _collapse(work, steps["collapse"])
+    genes = probes if steps.collapse == "none" else _collapse(work, steps.collapse)
     record.facts |= {"samples": len(probes), "probes": probes.shape[1], "genes": genes.shape[1]}
-    dataset = Dataset.write(
-        folder,
+    dataset = Dataset(
         name=study.name,
         classes=study.classes,
+        record=record.summary(),
         samples=study.samples,
+        fields=study.fields,
         features=work.features[FEATURE_COLUMNS],
         probes=probes,
         genes=genes,
-        record=record.summary(),
+        removed=record.removed_table(),
     )
-    write_table(record.removed_table(), dataset.folder / "removed.tsv")
+    if folder is not None:
+        dataset.save(folder)
     return dataset
 
 
-def _default_steps() -> dict[str, Any]:
-    text = (SCHEMAS / "dataset.schema.yaml").read_text(encoding="utf-8")
-    keys = yaml.load(text, yaml.CSafeLoader)["properties"]["normalise"]
-    return {key: about.get("default") for key, about in keys["properties"].items()}
+def _without_files(block: Mapping[str, Any]) -> DatasetSettings:
+    """The values are read already, so the block need not say where they are."""
+    return DatasetSettings.of({"expression": "(in memory)", **block})
 
 
-def _normalise(work: _Work, kind: str, steps: Spec) -> None:
+def _normalise(work: _Work, kind: str, steps: NormaliseSettings) -> None:
     facts = work.record.facts
-    if steps["drop_controls"]:
+    if steps.drop_controls:
         work.keep(~np.asarray(work.features.index.str.match(_CONTROLS)), "a control")
     blank_missing_code(work.values, work.record)
     if not np.isfinite(work.values).all():
-        _drop_gapped(work, steps["max_missing"])
+        _drop_gapped(work, steps.max_missing)
     check_samples_vary(work.values, work.samples)
 
     logged = np.zeros(len(work.values), dtype=bool)
@@ -110,14 +111,14 @@ def _normalise(work: _Work, kind: str, steps: Spec) -> None:
         work.record.step(f"Detected the values as: {kind}.")
         if kind == "fpkm":
             check_totals(work.values, logged)
-    elif steps["log"] or kind == "counts":
+    elif steps.log or kind == "counts":
         check_kind(work.values, kind)
-    facts |= {"values": kind, "logged": steps["log"] and kind != "log", "imputed_cells": 0}
+    facts |= {"values": kind, "logged": steps.log and kind != "log", "imputed_cells": 0}
     facts["already_logged"] = work.samples[logged].tolist()
 
     before = _scale_counts(work, steps) if kind == "counts" else _take_logs(work, kind, logged, steps)
     _drop_constant(work, steps)
-    quantile = steps["quantile"]
+    quantile = steps.quantile
     if quantile == "auto":
         like_array = kind in ("intensity", "ratio") or (kind == "log" and not is_logged_tpm(work.values))
         quantile = like_array and work.values.shape[1] >= _FEATURES_FOR_QUANTILES
@@ -155,8 +156,8 @@ def _origin(work: _Work) -> Origin:
     return "array" if np.mean(work.features.index.str.match(ARRAY_PROBES)) > 0.5 else "unknown"
 
 
-def _drop_constant(work: _Work, steps: Spec) -> None:
-    if steps["drop_constant"] and not work.alone:
+def _drop_constant(work: _Work, steps: NormaliseSettings) -> None:
+    if steps.drop_constant and not work.alone:
         work.keep(np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0), "the same in every sample")
 
 
@@ -167,9 +168,9 @@ def _percentiles(row: Floats) -> list[float]:
     return (below + (above - below) * (positions % 1)).round(4).tolist()
 
 
-def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
+def _scale_counts(work: _Work, steps: NormaliseSettings) -> list[list[float]]:
     """Turn counts into counts per million, and return the samples' percentiles before that."""
-    if steps["floor"] or steps["ceiling"]:
+    if steps.floor or steps.ceiling:
         raise InputError("`floor` and `ceiling` do not apply to counts. Remove them, or set `values`.")
     _impute(work)
     _check_libraries(work)
@@ -179,19 +180,19 @@ def _scale_counts(work: _Work, steps: Spec) -> list[list[float]]:
             f"{listed(work.samples[shallow])}: under 2% of the usual number of reads. "
             "If those libraries failed, remove them with `drop`."
         )
-    if steps["drop_low_counts"] and not work.alone:
+    if steps.drop_low_counts and not work.alone:
         work.keep(well_counted(work.values), "too few reads")
         _check_libraries(work)
-    elif steps["drop_constant"] and not work.alone:
+    elif steps.drop_constant and not work.alone:
         work.keep(work.values.sum(axis=0) > 0, "no reads")
-    before = [_percentiles(np.log2(row + 1) if steps["log"] else row) for row in work.values]
-    sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps["tmm"] else 1)
-    if steps["log"]:
+    before = [_percentiles(np.log2(row + 1) if steps.log else row) for row in work.values]
+    sizes = work.values.sum(axis=1) * (tmm_factors(work.values) if steps.tmm else 1)
+    if steps.log:
         work.values = log_cpm(work.values, sizes, sizes if work.alone else sizes.mean())
     else:
         work.values *= 1e6 / sizes[:, None]
-    factors = ", with TMM factors" if steps["tmm"] else ""
-    work.record.step(f"Took {'log2 ' if steps['log'] else ''}counts per million{factors}.")
+    factors = ", with TMM factors" if steps.tmm else ""
+    work.record.step(f"Took {'log2 ' if steps.log else ''}counts per million{factors}.")
     return before
 
 
@@ -201,9 +202,9 @@ def _check_libraries(work: _Work) -> None:
         raise InputError(f"{listed(names)}: no reads. Remove such samples: `drop: {{sample: [{names[0]}]}}`.")
 
 
-def _take_logs(work: _Work, kind: str, logged: Bools, steps: Spec) -> list[list[float]]:
+def _take_logs(work: _Work, kind: str, logged: Bools, steps: NormaliseSettings) -> list[list[float]]:
     """Floor, cap and log the samples that need it, and return the samples' percentiles after that."""
-    floor, ceiling, log = steps["floor"], steps["ceiling"], steps["log"] and kind != "log"
+    floor, ceiling, log = steps.floor, steps.ceiling, steps.log and kind != "log"
     if log and floor is None and kind == "intensity":
         floor = 1
     elif log and floor is None and kind == "ratio":
@@ -236,7 +237,7 @@ def _impute(work: _Work) -> None:
     work.record.step(f"Filled {missing.sum():,} missing values with their feature's median.")
 
 
-def _filter(work: _Work, steps: Spec) -> None:
+def _filter(work: _Work, steps: NormaliseSettings) -> None:
     def as_supplied() -> Floats:
         facts = work.record.facts
         return np.exp2(work.values) - (facts["values"] in ("tpm", "fpkm")) if facts["logged"] else work.values
@@ -244,17 +245,17 @@ def _filter(work: _Work, steps: Spec) -> None:
     def remaining(share: float) -> int:
         return int(round(work.values.shape[1] * (1 - share), 6))
 
-    if share := steps["drop_low_mean"]:
+    if share := steps.drop_low_mean:
         work.keep_highest(as_supplied().mean(axis=0), remaining(share), f"in the lowest {share:.0%} by mean")
-    if (steps["drop_low_cv"] or steps["top_variance"]) and len(work.values) < 2:
+    if (steps.drop_low_cv or steps.top_variance) and len(work.values) < 2:
         raise InputError("a single sample cannot be filtered by variation.")
-    if share := steps["drop_low_cv"]:
+    if share := steps.drop_low_cv:
         supplied = as_supplied()
         variation = supplied.std(axis=0, ddof=1) / np.maximum(np.abs(supplied.mean(axis=0)), 1e-12)
         work.keep_highest(
             variation, remaining(share), f"in the lowest {share:.0%} by coefficient of variation"
         )
-    if count := steps["top_variance"]:
+    if count := steps.top_variance:
         work.keep_highest(work.values.var(axis=0), count, f"not among the {count:,} most variable")
 
 

@@ -1,16 +1,14 @@
 """A dataset between its two steps: read and labelled, with its values still as supplied."""
 
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats
 from exprbench.data.record import Record
-from exprbench.tables import read_json, write_json
 
-SAMPLE_COLUMNS = ["label", "group", "batch", "accession"]
+SAMPLE_COLUMNS = ["label", "group", "accession"]
 FEATURE_COLUMNS = ["symbol", "entrez", "genbank"]
 
 
@@ -26,6 +24,7 @@ class Study:
     samples: pd.DataFrame
     features: pd.DataFrame
     record: Record
+    fields: pd.DataFrame
 
     @classmethod
     def from_frame(cls, name: str, values: pd.DataFrame, labels: list[str] | None = None) -> "Study":
@@ -39,28 +38,5 @@ class Study:
         )
         classes = sorted(samples["label"].dropna().unique())
         numbers = values.to_numpy(dtype=np.float64)
-        return cls(
-            name, classes, numbers, samples.rename_axis("sample"), features.rename_axis("feature"), Record()
-        )
-
-    def save(self, values: str | Path, about: str | Path) -> None:
-        with Path(values).open("wb") as file:
-            np.save(file, self.values)
-        tables = {
-            part: table.reset_index().astype(object).pipe(lambda t: t.where(t.notna(), None)).to_dict("list")
-            for part, table in (("samples", self.samples), ("features", self.features))
-        }
-        stored = {"name": self.name, "classes": self.classes, "record": asdict(self.record), **tables}
-        write_json(stored, about)
-
-    @classmethod
-    def open(cls, values: str | Path, about: str | Path) -> "Study":
-        stored = read_json(about)
-        return cls(
-            stored["name"],
-            stored["classes"],
-            np.load(values, mmap_mode="r"),
-            pd.DataFrame(stored["samples"], dtype="str").set_index("sample"),
-            pd.DataFrame(stored["features"], dtype="str").set_index("feature"),
-            Record(**stored["record"]),
-        )
+        samples = samples.rename_axis("sample")
+        return cls(name, classes, numbers, samples, features.rename_axis("feature"), Record(), samples[[]])

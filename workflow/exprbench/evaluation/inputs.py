@@ -11,7 +11,7 @@ from exprbench.data.duplicates import shared_samples
 from exprbench.evaluation.design import encode, read_samples
 from exprbench.evaluation.sources import read_shared, sources_for, with_their_groups
 from exprbench.evaluation.task import Task, positive_classes
-from exprbench.methods.model import Rule
+from exprbench.methods.description import Rule
 from exprbench.methods.variant import Variant
 from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 from exprbench.ontology.gmt import read_gmt

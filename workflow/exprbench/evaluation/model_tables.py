@@ -8,7 +8,7 @@ import pandas as pd
 
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.result import Result
-from exprbench.methods.model import Condition, Rule
+from exprbench.methods.description import Condition, Rule
 
 _KEY = ["dataset", "method", "positive", "part"]
 _RULES = (

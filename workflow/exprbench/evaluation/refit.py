@@ -8,7 +8,7 @@ from scipy.stats import hypergeom
 
 from exprbench.evaluation.fitting import Fit
 from exprbench.evaluation.task import Task
-from exprbench.methods.model import Condition, Rule
+from exprbench.methods.description import Condition, Rule
 
 _MOST_WEIGHTS = 100
 

@@ -12,7 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from exprbench.arrays import Bools, Floats, Ints
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 
 
 class Assessment(NamedTuple):
@@ -55,7 +55,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
         """Answer for checked data."""
 
     @abstractmethod
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         """Return the fitted model's features and, where it has them, its rules or weights."""
 
     def parts(self) -> dict[str, Self]:

@@ -8,7 +8,7 @@ from sklearn.base import clone
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 
 
 class ExternalClassifier(Classifier):
@@ -30,9 +30,9 @@ class ExternalClassifier(Classifier):
         answer = Assessment.from_score(np.asarray(score, dtype=np.float64))
         return answer._replace(predicted=np.asarray(self.estimator_.predict(X), dtype=np.int64))
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         weights = getattr(self.estimator_, "coef_", getattr(self.estimator_, "feature_importances_", None))
         names = self._feature_names()
         if isinstance(weights, np.ndarray) and weights.size == len(names):
             names = names[weights.ravel() != 0]
-        return Model(features=tuple(names))
+        return Description(features=tuple(names))

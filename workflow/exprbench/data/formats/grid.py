@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exprbench.arrays import Bools, Floats, Ints
-from exprbench.data.cells import MISSING_NUMBER, fold
+from exprbench.data.cells import MISSING_NUMBER, folded
 from exprbench.data.formats.header import misaligned, read_body
 from exprbench.data.formats.numbers import NumberParser
 from exprbench.data.formats.rows import check_line_count
@@ -71,10 +71,10 @@ class Grid:
 def find_column(source: Source, key: str, names: list[str]) -> int:
     """Return the position of the column that an option names."""
     wanted = source.options[key]
-    folded = [fold(name) for name in names]
-    if fold(wanted) not in folded:
+    keys = [folded(name) for name in names]
+    if folded(wanted) not in keys:
         raise source.error(f"there is no column '{wanted}' for `{key}`. {suggest(wanted, names)}")
-    return folded.index(fold(wanted))
+    return keys.index(folded(wanted))
 
 
 def text_grid(source: Source) -> Grid:
@@ -149,7 +149,7 @@ def _id_column(source: Source, header: list[str], cells: pa.StringArray) -> int 
 
     first = next((index for index in range(width) if column(index)), 0)
     own = column(first)
-    if not all(map(_NUMERAL.fullmatch, own)) or _ID_HEADING.search(fold(header[first])):
+    if not all(map(_NUMERAL.fullmatch, own)) or _ID_HEADING.search(folded(header[first])):
         return first
     if not header[first]:
         counts = own in ([str(n + start) for n in range(len(own))] for start in (0, 1))
@@ -193,7 +193,7 @@ def frame_grid(source: Source, frame: pd.DataFrame) -> Grid:
 
 def _may_name_rows(column: pd.Series) -> bool:
     if pd.api.types.is_numeric_dtype(column):
-        return bool(_ID_HEADING.search(fold(column.name))) and (column.dropna() % 1 == 0).all()
+        return bool(_ID_HEADING.search(folded(column.name))) and (column.dropna() % 1 == 0).all()
     return True
 
 

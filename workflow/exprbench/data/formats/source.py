@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-from exprbench.data.cells import fold
+from exprbench.data.cells import folded
 from exprbench.data.compression import unpacked
 from exprbench.errors import InputError, suggest
 
@@ -57,7 +57,7 @@ class Source:
                 raise self.error("the file is empty.")
             raise self.error(f"say which to read, as in {self.setting(key, names[0])}. {suggest('', names)}")
         for name in names:
-            if fold(name) == fold(self.options[key]):
+            if folded(name) == folded(self.options[key]):
                 return name
         raise self.error(f"there is no {key} '{self.options[key]}'. {suggest(self.options[key], names)}")
 

@@ -4,10 +4,9 @@ Which files a series has shows only on asking, yet a rule's inputs must be known
 reads links with fixed names, and a job points each at the first candidate that exists.
 """
 
-from collections.abc import Mapping
-from typing import Any
-
-from exprbench.data.locations import DOWNLOADS, FileRef
+from exprbench.config.dataset import DatasetSettings
+from exprbench.config.files import FileSettings
+from exprbench.data.locations import DOWNLOADS
 
 ROOT = "https://ftp.ncbi.nlm.nih.gov/geo"
 LINKS = f"{DOWNLOADS}/geo"
@@ -39,15 +38,16 @@ def annotation_candidates(geo: str, platform: str) -> list[str]:
     return [annot] if geo.startswith("GDS") else [annot, family_address(geo)]
 
 
-def geo_files(spec: Mapping[str, Any]) -> dict[str, FileRef]:
-    """Return the files that `read_geo` needs for a dataset's config, by role."""
-    study = "-".join(filter(None, [spec["geo"], spec.get("platform")]))
-    series = SERIES_LINK.format(study=study)
-    files: dict[str, FileRef] = {
-        "series": {"path": series, "sha256": spec["sha256"]} if spec.get("sha256") else series
-    }
-    if not spec.get("annotation"):
-        files["annotation"] = ANNOTATION_LINK.format(study=study)
-    if spec.get("series_table") and spec["geo"].startswith("GSE"):
-        files["family"] = family_address(spec["geo"])
+def study_name(settings: DatasetSettings) -> str:
+    return "-".join(filter(None, [settings.geo, settings.platform]))
+
+
+def geo_files(settings: DatasetSettings) -> dict[str, FileSettings]:
+    """Return the files that `read_geo` needs for a dataset, by role."""
+    geo, study = str(settings.geo), study_name(settings)
+    files = {"series": FileSettings(path=SERIES_LINK.format(study=study), sha256=settings.sha256)}
+    if not settings.annotation:
+        files["annotation"] = FileSettings(path=ANNOTATION_LINK.format(study=study))
+    if settings.series_table and geo.startswith("GSE"):
+        files["family"] = FileSettings(url=family_address(geo))
     return files

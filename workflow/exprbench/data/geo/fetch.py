@@ -4,17 +4,13 @@ import logging
 import os
 from pathlib import Path
 
-from exprbench.data.download import NotFound, Unreachable, download
+from exprbench.data.download import NotFound, download
 from exprbench.data.geo.addresses import annotation_candidates, series_candidates
 from exprbench.data.geo.header import choose_platform, read_header
 from exprbench.data.locations import local_path
-from exprbench.errors import InputError
+from exprbench.errors import Unreachable
 
 logger = logging.getLogger(__name__)
-
-
-class SeriesUnreachable(InputError):
-    """None of a study's candidate files could be fetched. The message's first line says why."""
 
 
 def _by_hand(candidates: list[str], link: Path) -> str:
@@ -31,7 +27,7 @@ def _link_first(candidates: list[str], link: Path, mirror: str | None) -> bool:
         except NotFound as error:
             logger.info(error.reason)
         except Unreachable as error:
-            raise SeriesUnreachable(f"{error.reason}\n{_by_hand(candidates, link)}") from None
+            raise Unreachable(error.reason, _by_hand(candidates, link)) from None
         else:
             link.unlink(missing_ok=True)
             link.symlink_to(os.path.relpath(target.resolve(), link.parent.resolve()))
@@ -47,9 +43,10 @@ def fetch_series(study: str, link: Path, mirror: str | None = None) -> None:
     cached = [url for url in candidates if Path(local_path(url)).is_file()]
     if not _link_first(cached or candidates, link, mirror):
         hint = "" if platform or geo.startswith("GDS") else ", and add `platform` if it has several"
-        raise SeriesUnreachable(
+        raise Unreachable(
             f"Found no file for {study} {f'in the mirror {mirror}' if mirror else 'on GEO'}. "
-            f"Check that the accession is right and public{hint}.\n{_by_hand(candidates, link)}"
+            f"Check that the accession is right and public{hint}.",
+            _by_hand(candidates, link),
         )
 
 

@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
+from exprbench.config.dataset import DatasetSettings
 from exprbench.data.formats.source import Source
 from exprbench.data.geo.annotation import read_annotation
 from exprbench.data.geo.fields import sample_table
@@ -57,27 +57,27 @@ class GeoStudy:
         )
 
 
-def read_geo(spec: Mapping[str, Any], paths: Mapping[str, str | Path]) -> GeoStudy:
-    """Read the dataset that `spec` configures from the local files of `geo_files(spec)`."""
+def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoStudy:
+    """Read the dataset that `settings` describe from the local files of `geo_files(settings)`."""
     # Messages must name the files behind the links, since those are the ones to delete.
     files = {role: Path(path).resolve() for role, path in paths.items()}
-    geo, path = spec["geo"], files["series"]
+    geo, path = str(settings.geo), files["series"]
     header = read_header(path)
     if geo not in (held := header.series.get("geo_accession", [geo])):
         raise InputError(f"{path} holds {held[0]}, not {geo}. Delete it and fetch it again.")
-    platform = choose_platform(header, geo, spec.get("platform"))
+    platform = choose_platform(header, geo, settings.platform)
     attributes, values, annotation = _READERS[header.format](path, platform)
     record = Record(steps=[f"Read {geo} on {platform} from {path.name}."])
     notes = record.notes
 
-    separator = ";" if spec.get("unpack") is True else spec.get("unpack") or None
+    separator = ";" if settings.unpack is True else settings.unpack or None
     samples = sample_table(attributes, separator)
-    if name := spec.get("series_table"):
+    if name := settings.series_table:
         family = files.get("family", path)
         source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
         samples = _with_series_table(samples, read_series_table(family, name), source, record)
 
-    if "annotation" in paths and not spec.get("annotation"):
+    if "annotation" in paths and not settings.annotation:
         if files["annotation"].stat().st_size:  # an empty file records that there was none to fetch
             annotation = read_annotation(files["annotation"], platform)
             record.steps.append(f"Read the annotation of {platform} from {files['annotation'].name}.")

@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
 from exprbench.methods.baselines.tree_kernels import GAIN_TOLERANCE, best_entropy_cuts, rank_genes
-from exprbench.methods.model import Condition, Model, Rule
+from exprbench.methods.description import Condition, Description, Rule
 
 _AVERAGE_GAIN_SLACK = 1e-3  # bits
 _PRUNING_SLACK = 0.1  # estimated errors that a smaller tree may add
@@ -166,9 +166,9 @@ class C45Classifier(Classifier):
             score[position] = node.score
         return Assessment.from_score(score)
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         """Return one rule per leaf, with Laplace's estimate of its accuracy as the certainty."""
         check_is_fitted(self)
         rules = tuple(_paths(self.tree_, {}, self._feature_names()))
         features = dict.fromkeys(condition.feature for rule in rules for condition in rule.conditions)
-        return Model(tuple(features), rules=rules)
+        return Description(tuple(features), rules=rules)

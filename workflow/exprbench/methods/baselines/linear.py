@@ -5,7 +5,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 
 _GENES_PER_BLOCK = 1024
 
@@ -43,8 +43,8 @@ class LinearClassifier(Classifier):
     def _assess(self, X: Floats) -> Assessment:
         return Assessment.from_score(X @ self.weights_ + self.intercept_)
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         check_is_fitted(self)
         used = self.weights_ != 0
         weights = dict(zip(self._feature_names()[used], self.weights_[used].tolist(), strict=True))
-        return Model(tuple(weights), weights, self.intercept_)
+        return Description(tuple(weights), weights, self.intercept_)

@@ -5,7 +5,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 from exprbench.stats.t_tests import class_moments
 
 _VARIANCE_FLOOR = 1e-9  # as a share of the largest variance
@@ -38,6 +38,6 @@ class NaiveBayesClassifier(Classifier):
         )
         return Assessment.from_score(positive - negative)
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         check_is_fitted(self)
-        return Model(tuple(self._feature_names()[self.genes_]))
+        return Description(tuple(self._feature_names()[self.genes_]))

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
 from exprbench.methods.baselines.tree_kernels import LEAF, add_leaf_values, grow_gini_tree, rank_genes
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 
 
 class ForestClassifier(Classifier):
@@ -57,10 +57,10 @@ class ForestClassifier(Classifier):
             add_leaf_values(X, *tree, votes)
         return Assessment.from_score(votes / len(self.trees_) - 0.5)
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         check_is_fitted(self)
         used = np.unique(np.concatenate([genes for genes, _, _ in self.trees_]))
-        return Model(tuple(self._feature_names()[used[used != LEAF]]))
+        return Description(tuple(self._feature_names()[used[used != LEAF]]))
 
 
 def _read_only(X: Floats) -> Floats:

@@ -8,7 +8,7 @@ from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 from exprbench.stats.selection import significant_genes
 from exprbench.stats.t_tests import pooled_t
 
@@ -53,5 +53,5 @@ class KNNClassifier(Classifier):
         shared_votes = (k - nearer.sum(axis=1)) * (tied @ self.labels_) / tied.sum(axis=1)
         return Assessment.from_score((nearer @ self.labels_ + shared_votes) / k - 0.5)
 
-    def describe(self) -> Model:
-        return Model(tuple(self._feature_names()[self.genes_]))
+    def describe(self) -> Description:
+        return Description(tuple(self._feature_names()[self.genes_]))

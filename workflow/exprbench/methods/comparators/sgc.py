@@ -7,7 +7,7 @@ from scipy.special import xlogy
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Condition, Model, Rule
+from exprbench.methods.description import Condition, Description, Rule
 from exprbench.stats.t_tests import pooled_t
 
 
@@ -41,13 +41,13 @@ class SingleGeneClassifier(Classifier):
     def _assess(self, X: Floats) -> Assessment:
         return Assessment.from_score(self.direction_ * (X[:, self.gene_] - self.cut_))
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         if not self.direction_:
-            return Model(())
+            return Description(())
         name, up = self._feature_names()[self.gene_], int(self.direction_ > 0)
         cut = float(np.nextafter(self.cut_, np.inf)) if up else self.cut_  # the cut itself is class 0's
         below, above = Condition(name, high=cut), Condition(name, low=cut)
-        return Model((name,), rules=(Rule((below,), 1 - up), Rule((above,), up)))
+        return Description((name,), rules=(Rule((below,), 1 - up), Rule((above,), up)))
 
 
 class SGCTClassifier(SingleGeneClassifier):

@@ -8,6 +8,7 @@ from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.description import Condition, Description, Rule
 from exprbench.methods.fuzzy.hitting_sets import sample_rules
 from exprbench.methods.fuzzy.memberships import (
     TOLERANCE,
@@ -17,7 +18,6 @@ from exprbench.methods.fuzzy.memberships import (
     strongest_levels,
 )
 from exprbench.methods.fuzzy.rule_filter import filter_rules
-from exprbench.methods.model import Condition, Model, Rule
 from exprbench.stats.rank_tests import top_genes_by_rank_test
 
 _LEVEL_NAMES = {2: ("down", "up"), 3: ("down", "medium", "up")}
@@ -105,7 +105,7 @@ class FuzzyRuleClassifier(Classifier):
         title = names[level] if names else f"level {level + 1} of {len(knots)}"
         return Condition(name, borders[level], borders[level + 1], title, tuple(knots.tolist()))
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         names = self._feature_names()[self.genes_]
         rules = tuple(
             Rule(
@@ -114,4 +114,4 @@ class FuzzyRuleClassifier(Classifier):
             )
             for row, label in zip(self.rules_, self.rule_labels_, strict=True)
         )
-        return Model(tuple(names), rules=rules)
+        return Description(tuple(names), rules=rules)

@@ -10,10 +10,10 @@ from sklearn.utils._param_validation import Interval, StrOptions
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
+from exprbench.methods.description import Description
 from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
 from exprbench.methods.kdvs.tuning import LAMBDAS, MUS, TAUS, refit
-from exprbench.methods.model import Model
 
 
 class KDVSClassifier(TunedLinearClassifier):
@@ -116,7 +116,7 @@ class KDVSClassifier(TunedLinearClassifier):
         self._set_weights(training, sets.columns, weights)
         self.terms_ = {terms[index][0]: float(np.minimum(choice.error[index], 1)) for index in best}
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         return replace(super().describe(), terms=self.terms_)
 
 

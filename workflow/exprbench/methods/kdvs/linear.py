@@ -10,9 +10,9 @@ from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.description import Description
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import Choice, Scales, Training, Tuner
-from exprbench.methods.model import Model
 from exprbench.stats.folds import stratified_folds
 
 TUNING_CONSTRAINTS: dict[str, Any] = {
@@ -58,8 +58,8 @@ class TunedLinearClassifier(Classifier):
         used = np.flatnonzero(self.coef_[0])
         return Assessment.from_score((X[:, used] * self.coef_[0, used]).sum(axis=1) + self.intercept_[0])
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         used = np.flatnonzero(self.coef_[0])
         names = tuple(self._feature_names()[used])
         weights = dict(zip(names, self.coef_[0, used].tolist(), strict=True))
-        return Model(names, weights, float(self.intercept_[0]))
+        return Description(names, weights, float(self.intercept_[0]))

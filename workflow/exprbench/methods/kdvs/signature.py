@@ -8,10 +8,10 @@ from typing import Any, ClassVar
 from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
+from exprbench.methods.description import Description
 from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import LAMBDAS, MUS, TAUS, refit
-from exprbench.methods.model import Model
 
 
 class L1L2Classifier(TunedLinearClassifier):
@@ -58,5 +58,5 @@ class L1L2Classifier(TunedLinearClassifier):
         self.tau_, self.lambda_ = float(choice.tau[0]), float(choice.ridge[0])
         self._set_weights(training, everything.columns, refit(training, everything, choice, self.mu)[0])
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         return replace(super().describe(), settings={"tau": self.tau_, "lambda": self.lambda_})

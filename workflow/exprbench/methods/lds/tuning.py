@@ -12,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Classifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 from exprbench.stats.auc import auc
 from exprbench.stats.folds import stratified_folds
 from exprbench.stats.selection import significant_genes
@@ -86,9 +86,9 @@ class GridClassifier(Classifier):
             for cost, kernel in product(*(grid.tolist() for grid in self._grids()))
         }
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         check_is_fitted(self)
-        return Model(tuple(self._feature_names()[self.genes_]), settings=dict(self.settings_))
+        return Description(tuple(self._feature_names()[self.genes_]), settings=dict(self.settings_))
 
     def _grids(self) -> tuple[Floats, Floats]:
         costs, kernels = self.C, getattr(self, self._kernel_parameter)

@@ -9,10 +9,10 @@ from sklearn.utils._param_validation import Interval, Options, StrOptions
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.description import Condition, Description, Rule
 from exprbench.methods.midclass.intervals import Intervals, discretise
 from exprbench.methods.midclass.pruning import HeldOutFold, genes_to_keep
 from exprbench.methods.midclass.rules import Rules, margins, mine_rules
-from exprbench.methods.model import Condition, Model, Rule
 from exprbench.stats.folds import stratified_folds
 from exprbench.stats.moderated_t import moderated_t
 from exprbench.stats.selection import top_genes
@@ -134,7 +134,7 @@ class MIDClassifier(Classifier):
         samples = self.intervals_.encode(X.take(self.genes_, axis=1))
         return Assessment.from_score(margins(self.item_weights_[:, samples].sum(axis=2), self.majority_))
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         names = self._feature_names()[self.genes_]
         gene, low, high, _ = self.intervals_
         itemsets, labels = self.rules_
@@ -149,7 +149,7 @@ class MIDClassifier(Classifier):
             )
         )
         settings = {"min_support": self.support_} if self.min_support == "auto" else {}
-        return Model(tuple(names[(itemsets >= 0).any(axis=0)]), rules=rules, settings=settings)
+        return Description(tuple(names[(itemsets >= 0).any(axis=0)]), rules=rules, settings=settings)
 
 
 def _majority(y: Ints) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.model import Origin, Rule
+from exprbench.methods.description import Origin, Rule
 from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.rl import Priors, RLClassifier
 from exprbench.methods.rule_learning.search import Criteria, search_rules

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.model import Condition, Model, Origin, Rule
+from exprbench.methods.description import Condition, Description, Origin, Rule
 from exprbench.methods.rule_learning.ebd import Cuts, find_cuts
 from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
@@ -112,7 +112,7 @@ class RLClassifier(Classifier):
         margin = (matches @ votes).round(10)  # so that equal votes tie, whatever the order of the sum
         return Assessment.from_score(margin)._replace(abstained=matches.sum(axis=1) == 0)
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         """Return the rules in order of acceptance. Those grown from a prior have origins."""
         check_is_fitted(self)
         names, (columns, low, high) = self._feature_names(), self._items
@@ -130,4 +130,4 @@ class RLClassifier(Classifier):
             )
         )
         features = dict.fromkeys(condition.feature for rule in rules for condition in rule.conditions)
-        return Model(features=tuple(features), rules=rules)
+        return Description(features=tuple(features), rules=rules)

@@ -11,7 +11,7 @@ from sklearn.utils._param_validation import Interval
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.baselines.linear import LinearClassifier
-from exprbench.methods.model import Model
+from exprbench.methods.description import Description
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.borrowing import Lender, Loan, as_lender, borrow
 from exprbench.methods.transfer.ridge import Study, reciprocal, standardised
@@ -109,7 +109,7 @@ class TransferClassifier(LinearClassifier):
         """Return the final weights, per standard deviation."""
         return signature + loan.trust * loan.weights + (1 - loan.trust) * broad
 
-    def describe(self) -> Model:
+    def describe(self) -> Description:
         return replace(
             super().describe(), source_weights=self.source_weights_, settings={"trust": self.trust_}
         )

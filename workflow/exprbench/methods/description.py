@@ -48,7 +48,7 @@ class Rule:
 
 
 @dataclass(frozen=True)
-class Model:
+class Description:
     """The readable content of a fit."""
 
     features: tuple[str, ...]  # every feature that the score depends on
