@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OK = "ok"  # the `status` of a result; any other is the message of a `CannotFit`
+
 
 class InputError(ValueError):
     """A fault in the user's config or files. The message names the file, the place and the fix."""

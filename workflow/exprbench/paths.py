@@ -5,4 +5,3 @@ from pathlib import Path
 PACKAGE = Path(__file__).resolve().parent
 ROOT = PACKAGE / "bundle" if (PACKAGE / "bundle").is_dir() else PACKAGE.parents[1]
 RESOURCES = ROOT / "resources"
-SCHEMAS = ROOT / "workflow" / "schemas"

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,13 @@ def _unguard(cell: object) -> object:
 
 def _cell(value: object) -> object:
     return str(value).lower() if pd.api.types.is_bool(value) else _guard(value)
+
+
+def stack(tables: Iterable[pd.DataFrame], columns: Sequence[str], text: Collection[str] = ()) -> pd.DataFrame:
+    """Join the rows of some tables, under these columns even if there are none. Gaps in `text` become ""."""
+    filled = [table for table in tables if len(table)] or [pd.DataFrame()]
+    joined = pd.concat(filled, ignore_index=True).reindex(columns=list(columns))
+    return joined.assign(**{name: joined[name].astype("str").fillna("") for name in columns if name in text})
 
 
 def write_table(table: pd.DataFrame, path: str | Path) -> None:

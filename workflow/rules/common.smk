@@ -1,25 +1,28 @@
-import gc
 import os
+import pickle
 import sys
+import time
+from functools import cache
 from pathlib import Path
 
 from snakemake_interface_executor_plugins.settings import ExecMode
 
-from exprbench.config.fingerprint import fingerprint, input_stamp
-from exprbench.config.load import load_experiment
-from exprbench.config.numba_cache import private_numba_cache
-from exprbench.config.resources import fits_per_run, fitting_minutes, memory, minutes
-from exprbench.data.locations import local_path
-from exprbench.data.settings import input_files
+from exprbench.data.locations import DOWNLOADS
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
-
-# Planning thousands of jobs makes millions of lasting objects, which Python would search over and over.
-gc.set_threshold(100_000)
+from exprbench.plan.availability import available, foreseen_missing, needs_fetching
+from exprbench.plan.job import Call, Job, JobId
+from exprbench.plan.load import load_experiment
+from exprbench.plan.numba_cache import private_numba_cache
+from exprbench.plan.outputs import user_files
+from exprbench.plan.plan import Plan
+from exprbench.plan.resources import fits_per_run, fitting_minutes, memory, minutes
+from exprbench.plan.stored_jobs import Order, result_path
 
 # Jobs on a cluster parse this file again; the run that submitted them has checked the config.
 IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
 IS_DRY_RUN = workflow.output_settings.dryrun
+STARTED = time.time()
 
 # A user's config stands alone. Snakemake would merge it into the example.
 if "datasets" not in config and not workflow.config_settings.configfiles:
@@ -28,17 +31,19 @@ if "datasets" not in config and not workflow.config_settings.configfiles:
 
 
 try:
-    experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS, fetch=not IS_DRY_RUN)
+    experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS)
+    MUST_FETCH = needs_fetching(experiment)
+    FORESEEN_MISSING = foreseen_missing(experiment) if IS_DRY_RUN else {}
 except InputError as error:
     sys.exit(f"exprbench: {error}")
 
 os.environ.update(private_numba_cache(on_cluster=not IS_MAIN_PROCESS))
 
 OUT = f"results/{experiment.name}"
-SCRIPTS = ROOT / "scripts"
+RUN_JOB = str(ROOT / "scripts/run_job.py")
 CONDA = str(ROOT / "envs/environment.yaml")
-GO_FILES = experiment.go_paths
-CV = experiment.config["cv"]
+FITS = fits_per_run(experiment.config.cv)
+FETCH = JobId("fetch")
 
 
 wildcard_constraints:
@@ -46,77 +51,65 @@ wildcard_constraints:
     cohort="[^/]+",
     family="[^/]+",
     method="[^/]+",
-    settings="[^/]+",
+    chunk=r"\d+",
 
 
-def dataset_files(wildcards):
-    return sorted({local_path(ref) for ref in input_files(experiment.data_spec(wildcards.dataset)).values()})
+@cache
+def plan():
+    """The jobs of the datasets that can be had. If any file is still to be fetched, that comes first."""
+    missing = FORESEEN_MISSING
+    if MUST_FETCH and not IS_DRY_RUN:
+        if IS_MAIN_PROCESS:
+            checkpoints.fetch.get()
+        missing = pickle.loads(Path(result_path(OUT, FETCH)).read_bytes()).result
+    try:
+        return Plan(available(experiment, missing))
+    except InputError as error:
+        sys.exit(f"exprbench: {error}")
 
 
-def normalised(datasets):
-    return [str.format(rules.normalise.output.dataset, dataset=dataset) for dataset in datasets]
+def job_id(rule, wildcards):
+    names = [name for name in ("dataset", "family", "cohort", "method", "chunk") if name in wildcards.keys()]
+    return JobId(rule, tuple(wildcards[name] for name in names))
 
 
-def family_datasets(wildcards):
-    return normalised(experiment.families[wildcards.family])
+def outputs(rule, *wildcards):
+    """The job's working file, and the files that it writes for users."""
+    pattern = JobId(rule, tuple(f"{{{name}}}" for name in wildcards))
+    files = {name: f"{OUT}/{path}" for name, path in user_files(pattern, experiment.config).items()}
+    files = {name: path if Path(path).suffix else directory(path) for name, path in files.items()}
+    return {"result": result_path(OUT, pattern)} | files
 
 
-def source_rules_file(dataset, settings):
-    return rules.fit_source_rules.output.rules.format(family=experiment.family(dataset), settings=settings)
+def inputs(rule):
+    """The outputs of the jobs that it needs, and the user's own files. Downloads are no rule's output."""
 
+    def files(wildcards):
+        job = plan().job(job_id(rule, wildcards))
+        found = [result_path(OUT, need) for need in job.needs]
+        for need in job.needs:
+            found += [f"{OUT}/{path}" for path in user_files(need, experiment.config).values()]
+        return found + [path for path in job.files if not path.startswith(DOWNLOADS)]
 
-def gene_set_files():
-    return {"gmt": GO_FILES["gmt"]} if "gmt" in GO_FILES else GO_FILES
-
-
-def task_files(wildcards):
-    """The files that a method's registry entry asks for."""
-    dataset, method = wildcards.dataset, wildcards.method
-    needs, sources = experiment.methods[method].inputs, experiment.sources(dataset)
-    files = {
-        "dataset": normalised([dataset])[0],
-        "samples": rules.write_folds.output.samples.format(dataset=dataset),
-    }
-    if lenders := experiment.methods[method].borrows:
-        files["lenders"] = normalised(lenders)
-    if "gene_sets" in needs:
-        files |= gene_set_files()
-    if "sources" in needs and sources:
-        files["sources"] = normalised(sources)
-        files["shared"] = rules.match_family_samples.output.shared.format(family=experiment.family(dataset))
-    if "source_rules" in needs and sources:
-        files["source_rules"] = source_rules_file(dataset, experiment.settings_id(method, "source_rules"))
-    if "modules" in needs and "gmt" in GO_FILES:
-        files |= gene_set_files()
-    elif "modules" in needs and sources:
-        settings = experiment.settings_id(method, "modules")
-        files["modules"] = rules.build_modules.output.modules.format(dataset=dataset, settings=settings)
     return files
 
 
-def other_cohort_files(wildcards):
-    """As `task_files`, but with the sources as they are: the job must first take the cohort out of them."""
-    files = task_files(wildcards)
-    files = {
-        name: files[name] for name in files if name not in ("sources", "shared", "source_rules", "modules")
-    }
-    needs = experiment.methods[wildcards.method].inputs
-    if {"sources", "source_rules"} & set(needs):
-        files["others"] = normalised(experiment.sources(wildcards.dataset))
-    return files | (gene_set_files() if "modules" in needs else {})
+def order_for(job_id, job):
+    return pickle.dumps(Order(job_id, job, OUT, user_files(job_id, experiment.config)))
 
 
-def for_runs(pattern, runs):
-    return [pattern.format(dataset=dataset, method=method) for dataset, method in runs]
+def params(rule):
+    """Snakemake reruns a job whose `stamp` changes. It does not compare `order`, which takes `input`."""
+
+    def order(wildcards, input):
+        return order_for(job_id(rule, wildcards), plan().job(job_id(rule, wildcards)))
+
+    return {"stamp": lambda wildcards: plan().job(job_id(rule, wildcards)).stamp, "order": order}
 
 
-def variant_of(wildcards):
-    return experiment.methods[wildcards.method].on(wildcards.dataset).to_dict()
-
-
-def code_of(*modules):
-    """The fingerprint of these modules, and of the job's own method."""
-    return lambda wildcards: fingerprint(*modules, experiment.methods[wildcards.method].entry.module)
+def fetch_order(wildcards, resources):
+    arguments = {"experiment": experiment, "connections": resources.connections}
+    return order_for(FETCH, Job(Call("exprbench.plan.availability.fetch", arguments)))
 
 
 def fitting_time(fits):
@@ -126,10 +119,10 @@ def fitting_time(fits):
 def closing_words():
     """The verdict and the report's path, if this run asked for them, and any results that it did not refresh."""
     current = {path for job in workflow.dag.jobs for path in job.output}
-    if f"{OUT}/verdict.txt" not in current:
+    if f"{OUT}/report.html" not in current:
         return ""
     lines = [Path(OUT, "verdict.txt").read_text(encoding="utf-8")]
     found = [*Path(OUT).glob("tables/*.tsv"), *Path(OUT).glob("kdvs/*/terms.tsv")]
     if left_over := sorted(str(path) for path in found if str(path) not in current):
-        lines.append(f"Left over from an earlier config, and not in the report: {', '.join(left_over)}")
+        lines.append(f"Left over from an earlier run, and not in the report: {', '.join(left_over)}")
     return "\n".join(["", *lines, f"Report: {Path(OUT, 'report.html').resolve()}", ""])

@@ -1,43 +1,65 @@
-from exprbench.data.settings import load_settings, normalise_settings
+checkpoint fetch:
+    """Download what is missing. Which optional datasets arrive decides the jobs after this one."""
+    output:
+        **outputs("fetch"),
+    log:
+        f"{OUT}/logs/fetch.log",
+    localrule: True
+    conda:
+        CONDA
+    resources:
+        # NCBI refuses clients that open many connections.
+        connections=min(2, int(workflow.resource_settings.resources.get("connections", 2))),
+        mem_mb=500,
+        runtime=600,
+    params:
+        # Each run tries again for what is still missing.
+        attempt=STARTED,
+        order=fetch_order,
+    script:
+        RUN_JOB
+
+
+rule downloads:
+    """Fetch every file of the experiment and nothing else, for instance on a cluster's login node."""
+    input:
+        rules.fetch.output,
+    localrule: True
 
 
 rule load_dataset:
+    """Read and label one dataset."""
     input:
-        dataset_files,
+        inputs("load_dataset"),
     output:
-        matrix=f"{OUT}/datasets/{{dataset}}/loaded.npy",
-        about=f"{OUT}/datasets/{{dataset}}/loaded.json",
+        **outputs("load_dataset", "dataset"),
     log:
         f"{OUT}/logs/load_dataset/{{dataset}}.log",
     conda:
         CONDA
     resources:
-        # Compressed counts grow many times over when read.
         mem_mb=memory(40, base=1000),
         runtime=minutes(0.05),
     params:
-        spec=lambda wildcards: load_settings(experiment.data_spec(wildcards.dataset)),
-        files=lambda wildcards: input_stamp(dataset_files(wildcards)),
-        code=fingerprint("exprbench.data.load"),
+        **params("load_dataset"),
     script:
-        f"{SCRIPTS}/load_dataset.py"
+        RUN_JOB
 
 
 rule normalise:
+    """Normalise it without its labels, and find its repeated patients."""
     input:
-        matrix=rules.load_dataset.output.matrix,
-        about=rules.load_dataset.output.about,
+        inputs("normalise"),
     output:
-        dataset=directory(f"{OUT}/datasets/{{dataset}}/normalised"),
+        **outputs("normalise", "dataset"),
     log:
         f"{OUT}/logs/normalise/{{dataset}}.log",
     conda:
         CONDA
     resources:
         mem_mb=memory(6),
-        runtime=minutes(0.01),
+        runtime=minutes(0.02),
     params:
-        spec=lambda wildcards: normalise_settings(experiment.data_spec(wildcards.dataset)),
-        code=fingerprint("exprbench.data.normalise"),
+        **params("normalise"),
     script:
-        f"{SCRIPTS}/normalise.py"
+        RUN_JOB

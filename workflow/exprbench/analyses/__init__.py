@@ -1,1 +1,1 @@
-"""Optional checks of a benchmark: shuffled labels, learning curves and other cohorts."""
+"""Other cohorts, learning curves, shuffled labels and KDVS discovery."""

@@ -1,8 +1,8 @@
 """Fit on one whole dataset and score another: `apply`, and each pair of `cross_study`."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, replace
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,21 +11,14 @@ from exprbench.analyses.alignment import align
 from exprbench.arrays import Ints
 from exprbench.data.dataset import Dataset
 from exprbench.data.duplicates import shared_samples
-from exprbench.errors import CannotFit
-from exprbench.evaluation.aggregate import auc_figures
+from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import fit_seed
-from exprbench.evaluation.fitting import answers, fit_variant
-from exprbench.evaluation.inputs import Files, load_task
 from exprbench.evaluation.metrics import combine_parts, decision_metrics, fold_aucs
-from exprbench.evaluation.result import OK
-from exprbench.evaluation.sources import find_shared_samples, matching_class, sources_for, with_their_groups
+from exprbench.evaluation.sources import find_shared_samples, matching_class, with_their_groups
 from exprbench.evaluation.splits import Split, training_positions
-from exprbench.evaluation.target_modules import modules_of
-from exprbench.evaluation.task import Task
-from exprbench.methods.rule_learning.parameters import RULE_PARAMETERS
-from exprbench.methods.rule_learning.priors import learn_source_rules
-from exprbench.methods.variant import Variant
-from exprbench.ontology.go import GeneOntology
+from exprbench.evaluation.tasks import Run
+from exprbench.evaluation.uncertainty import auc_estimate
+from exprbench.model.train import train
 
 SCORE_COLUMNS = [
     "train",
@@ -67,31 +60,22 @@ _RANKS_ONLY = (
 _MIX_TOLERANCE = 0.25
 
 
-def _without_cohort(variant: Variant, task: Task, training: Dataset, cohort: Dataset, files: Files) -> Task:
-    """Rebuild what comes from the sources, since the cohort, or some of its samples, may be among them."""
-    others = [other for other in map(Dataset, files.get("others", [])) if other.name != cohort.name]
-    if not others:
-        return task
-    pairs = (find_shared_samples([other, seen]) for other in others for seen in (training, cohort))
-    shared = pd.concat(pairs).replace({"other_dataset": {cohort.name: training.name}})
-    settings = {name: variant.params[name] for name in RULE_PARAMETERS if name in variant.params}
-    side_inputs = {positive: dict(inputs) for positive, inputs in task.side_inputs.items()}
-    for positive, inputs in side_inputs.items():
-        sources = inputs["sources"] = sources_for(training, positive, others, shared)
-        if "source_rules" in variant.inputs:
-            inputs["source_rules"] = {
-                source.name: learn_source_rules(source, **settings) for source in sources
-            }
-        if "modules" in variant.inputs and "gmt" not in files:
-            plain = {name: [asdict(rule) for rule in rules] for name, rules in inputs["source_rules"].items()}
-            modules = modules_of(plain, GeneOntology(files["ontology"], files["annotations"]), variant.params)
-            inputs["modules"] = {module["name"]: frozenset(module["genes"]) for module in modules}
-    return replace(task, side_inputs=side_inputs)
+class CohortResult(NamedTuple):
+    scores: pd.DataFrame
+    summary: pd.DataFrame
+
+
+def _without_cohort(run: Run, cohort: Dataset) -> Run:
+    """Take the cohort, and any of its samples, out of the sources."""
+    others = [other for other in run.family if other.name != cohort.name]
+    pairs = [find_shared_samples([other, seen]) for other in others for seen in (run.dataset, cohort)]
+    shared = pd.concat(pairs).replace({"other_dataset": {cohort.name: run.dataset.name}}) if pairs else None
+    return replace(run, family=others, shared=shared)
 
 
 def _cohort_labels(training: Dataset, cohort: Dataset) -> pd.Series:
     """Return the cohort's labels in the training data's names, missing where there is no counterpart."""
-    names = {matching_class(cohort, training.classes, at): name for at, name in enumerate(training.classes)}
+    names = {matching_class(cohort, training, at): name for at, name in enumerate(training.classes)}
     return cohort.samples["label"].map({theirs: ours for theirs, ours in names.items() if theirs})
 
 
@@ -108,15 +92,15 @@ def _figures(scores: pd.DataFrame, protocol: str, n_classes: int, decided: bool)
     figures = {"majority_accuracy": known["label"].value_counts(normalize=True).max()}
     if known["label"].nunique() == n_classes:
         folds, best = combine_parts(fold_aucs(known), protocol)
-        figures |= auc_figures(folds, "kfold")
+        figures |= auc_estimate(folds, "kfold")
         known = known[known["part"] == best] if best else known
     return figures | (decision_metrics(known) if decided else {})
 
 
 def _score(
-    variant: Variant, files: Files, cohort: Dataset, normalisation: str, seed: int
+    run: Run, cohort: Dataset, normalisation: str, seed: int
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
-    training = Dataset(files["dataset"])
+    training, variant = run.dataset, run.variant
     aligned, labels = align(training, cohort, normalisation), _cohort_labels(training, cohort)
     if aligned.normalisation == "cohort" and labels.notna().all() and labels.nunique() == 1:
         raise CannotFit("refused: it has one class, whose signal would be removed with the platform's effect")
@@ -125,11 +109,14 @@ def _score(
     if unseen.empty:
         raise CannotFit(f"every sample is also in {training.name}")
 
-    task = load_task(variant, files, aligned.training, cohort)
-    task = _without_cohort(variant, task, training, cohort, files)
-    train = training_positions(task.y, task.groups, Split(0, 0, np.arange(0)), variant.train_per_class, seed)
-    found = answers(fit_variant(variant, task, train, fit_seed(seed)), unseen.to_numpy(), len(task.classes))
-    classes, samples = np.array(task.classes, dtype=object), unseen.index[found["row"]]
+    on_genes = replace(variant, entry=replace(variant.entry, level="genes"))
+    parts = {part: getattr(training, part) for part in Dataset.__dataclass_fields__}
+    run = replace(run, variant=on_genes, dataset=Dataset(**parts | {"genes": aligned.training}))
+    task = _without_cohort(run, cohort).task(cohort=cohort)
+    rows = training_positions(task.y, task.groups, Split(0, 0, np.arange(0)), variant.train_per_class, seed)
+    spare = np.setdiff1d(np.arange(len(task.y)), rows)
+    found = train(variant, task, rows, fit_seed(seed), spare).answers(unseen.to_numpy())
+    samples = unseen.index[found["row"]]
     decided = (
         aligned.normalisation == "sample"
         or normalisation == "cohort"
@@ -138,11 +125,11 @@ def _score(
     scores = pd.DataFrame(found).assign(
         sample=samples,
         label=labels[samples].to_numpy(),
-        positive=classes[found["positive"]],
-        predicted=classes[found["predicted"]] if decided else None,
+        positive=found["positive"],
+        predicted=found["predicted"] if decided else None,
         status=OK if decided else "rank only",
     )
-    summary = _figures(scores, variant.protocol, len(classes), decided) | {
+    summary = _figures(scores, variant.protocol, len(task.classes), decided) | {
         "status": OK,
         "n_scored": len(unseen),
         "n_shared_samples": int(seen.sum()),
@@ -154,17 +141,15 @@ def _score(
     return pd.concat([scores, left_out]), summary
 
 
-def score_cohort(
-    variant: Variant, files: Files, cohort: Dataset, normalisation: str, seed: int
-) -> Mapping[str, pd.DataFrame]:
-    """Return the tables `scores` and `summary`. `files` are as for `load_task`, plus `others`."""
-    variant = replace(variant, params=variant.entry.for_new_cohorts | variant.params)
-    key = {"train": Dataset(files["dataset"]).name, "dataset": cohort.name, "method": variant.id}
-    try:
-        scores, summary = _score(variant, files, cohort, normalisation, seed)
-    except CannotFit as reason:
-        scores, summary = pd.DataFrame(), {"status": str(reason)}
-    return {
-        "scores": scores.assign(**key).reindex(columns=SCORE_COLUMNS),
-        "summary": pd.DataFrame([summary | key], columns=SUMMARY_COLUMNS),
-    }
+def score_cohorts(run: Run, cohorts: Sequence[Dataset], normalisation: str, seed: int) -> list[CohortResult]:
+    params = run.variant.entry.for_new_cohorts | run.variant.params
+    run, results = replace(run, variant=replace(run.variant, params=params)), []
+    for cohort in cohorts:
+        key = {"train": run.dataset.name, "dataset": cohort.name, "method": run.variant.id}
+        try:
+            scores, summary = _score(run, cohort, normalisation, seed)
+        except CannotFit as reason:
+            scores, summary = pd.DataFrame(), {"status": str(reason)}
+        scores = scores.assign(**key).reindex(columns=SCORE_COLUMNS)
+        results.append(CohortResult(scores, pd.DataFrame([summary | key], columns=SUMMARY_COLUMNS)))
+    return results

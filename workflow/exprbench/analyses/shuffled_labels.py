@@ -1,75 +1,32 @@
 """What each method scores when the labels mean nothing."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
-from exprbench.errors import CannotFit
+from exprbench.config.experiment import CVSettings
+from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import mean_auc
-from exprbench.evaluation.result import OK
 from exprbench.evaluation.splits import make_splits
-from exprbench.evaluation.task import Task
-from exprbench.methods.variant import Variant
+from exprbench.evaluation.tasks import Run
 from exprbench.stats.folds import shuffle_labels
 
-BEST = "(best method)"
-_COLUMNS = (
-    "dataset method auc null_mean null_low null_high shuffles p_permutation p_against_best status optimistic"
-)
+SHUFFLED_COLUMNS = ["dataset", "method", "shuffle", "auc", "status"]
 
 
-def null_aucs(variant: Variant, task: Task, cv: Mapping[str, Any], shuffles: int) -> pd.DataFrame:
+def shuffled_aucs(run: Run, cv: CVSettings, shuffles: int) -> pd.DataFrame:
     """Redo everything that sees a label, folds included. All methods get the same shuffles."""
-    rows = []
+    rows, real_task = [], cache(run.task)
     for shuffle in range(1, shuffles + 1):
-        y = shuffle_labels(task.y, task.groups, np.random.default_rng([cv["seed"], 0, 0, shuffle]))
         try:
-            predictions = cross_validate(
-                variant, replace(task, y=y), make_splits(y, task.groups, cv), cv["seed"]
-            )
-            rows.append((shuffle, mean_auc(predictions, variant.protocol), OK))
+            task, rng = real_task(), np.random.default_rng([cv.seed, 0, 0, shuffle])
+            task = replace(task, y=shuffle_labels(task.y, task.groups, rng))
+            predictions = cross_validate(run.variant, task, make_splits(task.y, task.groups, cv), cv.seed)
+            found = {"auc": mean_auc(predictions, run.variant.protocol), "status": OK}
         except CannotFit as reason:
-            rows.append((shuffle, np.nan, str(reason)))
-    return pd.DataFrame(rows, columns=["shuffle", "auc", "status"])
-
-
-def _permutation_p(observed: float, null: pd.Series) -> float:
-    return float((1 + (null >= observed - 1e-12).sum()) / (1 + len(null)))
-
-
-def _against(observed: float, null: pd.Series, best: pd.Series) -> dict[str, Any]:
-    return {
-        "auc": observed,
-        "null_mean": null.mean(),
-        "null_low": null.quantile(0.025),
-        "null_high": null.quantile(0.975),
-        "shuffles": len(null),
-        "p_permutation": _permutation_p(observed, null),
-        "p_against_best": _permutation_p(observed, best),
-        "status": OK,
-    }
-
-
-def permutation_table(nulls: pd.DataFrame, aucs: pd.DataFrame) -> pd.DataFrame:
-    """Set each observed AUC against its own null, and against that of the best method in each shuffle."""
-    rows = []
-    for dataset, observed in aucs.groupby("dataset", sort=False):
-        fitted = observed[observed["status"] == OK]
-        own = nulls[(nulls["dataset"] == dataset) & nulls["method"].isin(fitted["method"])].dropna(
-            subset="auc"
-        )
-        best = own.groupby("shuffle")["auc"].max()
-        columns = observed[["method", "auc", "status", "optimistic"]]
-        for method, area, status, optimistic in columns.itertuples(index=False):
-            null = own.loc[own["method"] == method, "auc"]
-            reason = "no shuffle could be fitted" if status == OK else status
-            figures = _against(area, null, best) if len(null) else {"status": reason}
-            rows.append({"dataset": dataset, "method": method, "optimistic": optimistic} | figures)
-        if len(best):
-            key = {"dataset": dataset, "method": BEST, "optimistic": fitted["optimistic"].any()}
-            rows.append(key | _against(fitted["auc"].max(), best, best))
-    return pd.DataFrame(rows, columns=_COLUMNS.split()).astype({"shuffles": "Int64"})
+            found = {"status": str(reason)}
+        rows.append(run.key | {"shuffle": shuffle} | found)
+    return pd.DataFrame(rows, columns=SHUFFLED_COLUMNS)

@@ -1,1 +1,1 @@
-"""Turn the user's YAML into a checked experiment. Imported while Snakemake parses, so it stays light."""
+"""Typed settings, and nothing else. Every stage may import this one."""

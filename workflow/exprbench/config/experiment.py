@@ -1,163 +1,100 @@
-"""A checked config, and the questions that the rules ask of it."""
+"""The whole config. The defaults of its keys are here, and nowhere else."""
 
-import json
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
-from hashlib import sha256
-from itertools import combinations
-from typing import Any
+from typing import Annotated, Literal, Self
 
-from exprbench.config.methods import expand
-from exprbench.config.published import Claim
-from exprbench.config.reduced import without_datasets
-from exprbench.config.schema import validated
-from exprbench.data.locations import FileRef, local_path
-from exprbench.data.settings import input_files
-from exprbench.discovery.files import kdvs_files
-from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS, RULE_PARAMETERS
-from exprbench.methods.variant import Variant
-from exprbench.ontology.files import go_files
+from pydantic import Field, model_validator
 
-_NOT_ABOUT_DATA = ("family", "prefiltered", "optional")
+from exprbench.config.base import Choices, Count, Distinct, Name, Settings, Text, Whole
+from exprbench.config.dataset import DatasetSettings
+from exprbench.config.files import File, FileSettings
+from exprbench.config.kdvs import KdvsSettings
+from exprbench.config.methods import MAX_VARIANTS, Method, PerClass, Protocol
+
+DEFAULT_METHODS = [
+    *("rl", "trl", "trlfm", "midclass", "fuzzy", "lds", "kdvs"),
+    *("svm", "lda", "rf", "c45", "nb", "plr", "transfer"),
+]
+Pair = Annotated[Distinct[str], Field(min_length=2, max_length=2)]
+Alignment = Literal["auto", "sample", "cohort"]
 
 
-def _settings_id(settings: Mapping[str, Any]) -> str:
-    return sha256(json.dumps(settings, sort_keys=True).encode()).hexdigest()[:8] if settings else "default"
+class CVSettings(Settings):
+    """The folds that every method shares."""
+
+    scheme: Literal["kfold", "loo", "5x2"] = "kfold"
+    folds: Annotated[Whole, Field(ge=2)] = 10
+    repeats: Count | None = None
+    seed: Annotated[Whole, Field(ge=0, lt=2**32)] = 1
+    train_per_class: PerClass | None = None
+    max_pairs: Annotated[Whole, Field(ge=2)] = 200
 
 
-class Experiment:
-    """The config with its defaults. `exprbench.config.checks` looks for faults beyond the schema's.
+class ApplySettings(Settings):
+    """Train on one dataset and score another."""
 
-    Given the `unavailable` datasets, each with its reason, it is the experiment that can run without them.
-    """
+    train: Name
+    to: Name
+    methods: Choices[str] | None = None
+    normalisation: Alignment = "auto"
 
-    def __init__(self, config: Mapping[str, Any], unavailable: Mapping[str, str] | None = None) -> None:
-        self.config = validated(config)
-        self.claims: list[Claim] = []  # from the file `published_figures`
-        self.unavailable = dict(unavailable or {})
-        if unavailable is not None:
-            self.config = without_datasets(self.config, unavailable)
-        self.name: str = self.config["name"]
-        self.datasets: dict[str, dict[str, Any]] = self.config["datasets"]
-        self.listed = [
-            (variant, block.get("targets") if isinstance(block, dict) else None)
-            for block in self.config["methods"]
-            for variant in expand(block, self.config)
-        ]
-        self.methods = {variant.id: variant for variant, _ in self.listed}
-        self.lenders = {name for variant in self.methods.values() for name in variant.borrows}
-        for name in ({job["to"] for job in self.config["apply"]} | self.lenders) & self.datasets.keys():
-            self.datasets[name].setdefault("label", "none")
-        self.labelled = [name for name, spec in self.datasets.items() if spec.get("label") != "none"]
-        self.targets: list[str] = self.config.get("targets", self.labelled)
 
-    @cached_property
-    def runs(self) -> list[tuple[str, str]]:
-        """Every (dataset, method) to cross-validate."""
-        return [
-            (dataset, variant.id)
-            for dataset in self.targets
-            for variant, only in self.listed
-            if only is None or dataset in only
-        ]
+class ShuffleSettings(Settings):
+    shuffles: Count = 20
 
-    @property
-    def applied(self) -> list[tuple[str, str, str]]:
-        """Every (training dataset, cohort, method) of `apply`."""
-        return [
-            (job["train"], job["to"], variant.id)
-            for job in self.config["apply"]
-            for variant, only in self.listed
-            if (only is None or job["train"] in only) and variant.id in job.get("methods", self.methods)
-        ]
 
-    def apply_normalisation(self, train: str, to: str) -> str:
-        return next(
-            job["normalisation"] for job in self.config["apply"] if (job["train"], job["to"]) == (train, to)
-        )
+class LearningCurveSettings(Settings):
+    sizes: Choices[PerClass] = [3, 5, 10, 20, 40]
 
-    @property
-    def module_runs(self) -> list[tuple[str, str, str]]:
-        """The (dataset, method, settings id) of each run that uses modules built from GO."""
-        return [
-            (dataset, method, self.settings_id(method, "modules"))
-            for dataset, method in self.runs
-            if "modules" in self.methods[method].inputs
-            and self.sources(dataset)
-            and "gmt" not in self.go_paths
-        ]
+
+class HeatMapSettings(Settings):
+    dataset: Name
+    method: str
+
+
+class GOSettings(Settings):
+    ontology: File
+    annotations: File
+
+
+def _bundled_go() -> GOSettings:
+    return GOSettings.of({"ontology": "bundled:go/go.obo.gz", "annotations": "bundled:go/human.gaf.gz"})
+
+
+class Config(Settings):
+    """An exprbench experiment. config/README.md explains each key."""
+
+    name: Name = "benchmark"
+    datasets: Annotated[dict[Name, DatasetSettings], Field(min_length=1)]
+    unidentified: dict[str, Text] = {}
+    stand_ins: dict[str, Name] = {}
+    targets: Choices[Name] | None = None
+    methods: list[Method] = Field(DEFAULT_METHODS, min_length=1, validate_default=True)
+    cv: CVSettings = Field(default_factory=CVSettings)
+    apply: Distinct[ApplySettings] = []
+    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve"]] = []
+    kdvs: KdvsSettings = Field(default_factory=KdvsSettings)
+    shuffled_labels: ShuffleSettings = Field(default_factory=ShuffleSettings)
+    learning_curve: LearningCurveSettings = Field(default_factory=LearningCurveSettings)
+    comparisons: Annotated[list[Pair], Field(min_length=1)] | None = None
+    transfer_counts: Distinct[Pair] = []
+    heat_maps: Distinct[HeatMapSettings] = []
+    published_figures: Text | None = None
+    protocol: Protocol = "honest"
+    mirror: str | None = None
+    go: GOSettings = Field(default_factory=_bundled_go)
+    gene_sets: File | None = None
 
     @property
-    def used(self) -> list[str]:
-        """The datasets that some job reads."""
-        needed = {
-            *self.targets,
-            *self.lenders,
-            *(name for job in self.config["apply"] for name in (job["train"], job["to"])),
-        }
-        needed |= {source for name in needed for source in self.sources(name)}
-        return [name for name in self.datasets if name in needed]
+    def gene_set_files(self) -> dict[str, FileSettings]:
+        """The files `ontology` and `annotations`, and `gmt` if the user gave gene sets."""
+        files = {"ontology": self.go.ontology, "annotations": self.go.annotations}
+        return files | ({"gmt": self.gene_sets} if self.gene_sets else {})
 
-    @property
-    def comparisons(self) -> list[list[str]]:
-        return self.config.get("comparisons", [list(pair) for pair in combinations(self.methods, 2)])
-
-    @cached_property
-    def families(self) -> dict[str, list[str]]:
-        """Each family's labelled datasets, sorted so that their order in the config changes nothing."""
-        families: dict[str, list[str]] = {}
-        for name in sorted(self.labelled):
-            if family := self.family(name):
-                families.setdefault(family, []).append(name)
-        return families
-
-    def family(self, dataset: str) -> str | None:
-        return self.datasets[dataset].get("family")
-
-    def sources(self, dataset: str) -> list[str]:
-        return [name for name in self.families.get(self.family(dataset) or "", []) if name != dataset]
-
-    def data_spec(self, dataset: str) -> dict[str, Any]:
-        spec = {key: value for key, value in self.datasets[dataset].items() if key not in _NOT_ABOUT_DATA}
-        scored, trained = ({job[role] for job in self.config["apply"]} for role in ("to", "train"))
-        return spec | ({"scored_only": True} if dataset in scored - trained - set(self.targets) else {})
-
-    @cached_property
-    def go_paths(self) -> dict[str, str]:
-        """The local files `ontology` and `annotations`, and `gmt` if the user gave gene sets."""
-        return {role: local_path(ref) for role, ref in self._go_refs().items()}
-
-    def _go_refs(self) -> dict[str, FileRef]:
-        return go_files(self.config) | (
-            {"gmt": self.config["gene_sets"]} if "gene_sets" in self.config else {}
-        )
-
-    def file_refs(self) -> Iterator[FileRef]:
-        """Yield every file that the config names."""
-        yield from self._go_refs().values()
-        yield from kdvs_files(self.config)
-        for name in self.used:
-            yield from input_files(self.datasets[name]).values()
-
-    def settings_id(self, method: str, step: str) -> str:
-        """Name the method's settings for the step "source_rules" or "modules"; equal settings share a job."""
-        return _settings_id(self._step_settings(self.methods[method], step))
-
-    def settings(self, settings_id: str, step: str) -> dict[str, Any]:
-        return self._all_settings(self.methods.values(), step)[settings_id]
-
-    def _all_settings(self, variants: Iterable[Variant], step: str) -> dict[str, dict[str, Any]]:
-        found = (self._step_settings(variant, step) for variant in variants if step in variant.entry.inputs)
-        return {_settings_id(settings): settings for settings in found}
-
-    def rule_settings_id(self, module_settings_id: str) -> str:
-        """Name the source rules that some modules are built from."""
-        return _settings_id(_only(self.settings(module_settings_id, "modules"), RULE_PARAMETERS))
-
-    @staticmethod
-    def _step_settings(variant: Variant, step: str) -> dict[str, Any]:
-        return _only(variant.params, RULE_PARAMETERS + (MODULE_PARAMETERS if step == "modules" else ()))
-
-
-def _only(params: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:
-    return {name: params[name] for name in names if name in params}
+    @model_validator(mode="after")
+    def _check_size(self) -> Self:
+        if (count := sum(method.n_variants for method in self.methods)) > MAX_VARIANTS:
+            raise ValueError(
+                f"methods: with their grids there are {count:,}, and the limit is {MAX_VARIANTS:,}. "
+                "Make the grids smaller."
+            )
+        return self

@@ -1,108 +1,80 @@
-"""Read the config's `methods` list."""
+"""One item of the config's `methods`."""
 
-from collections.abc import Iterator
-from dataclasses import replace
-from itertools import product
-from typing import Any
+from math import prod
+from typing import Annotated, Any, Literal, Self
 
-from exprbench.config.schema import read_exponents
-from exprbench.errors import InputError, suggest
-from exprbench.methods.entry import Entry
-from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
+from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-# Ends the id of the second variant under `protocol: both`.
-AS_PUBLISHED = "_published"
+from exprbench.config.base import Choices, Count, Name, Settings, Share, Whole, read_exponents
 
+MAX_VARIANTS = 1000
 
-def _entry(block: dict[str, Any]) -> Entry:
-    name = block["method"]
-    if name not in REGISTRY and "." not in name:
-        raise InputError(
-            f"methods: unknown method '{name}'. {suggest(name, REGISTRY)} "
-            "Or give a classifier's import path, such as sklearn.svm.NuSVC."
-        )
-    entry = REGISTRY.get(name) or Entry(name, name.rpartition(".")[2])
-    return replace(entry, **{key: block[key] for key in ("scale", "level") if key in block})
+Protocol = Literal["honest", "published"]
+PerClass = Annotated[Whole, Field(ge=2)]
+Parameters = Annotated[dict[str, Any], AfterValidator(read_exponents)]
 
 
-def _as_name(value: Any) -> str:
-    return "".join(c if c.isascii() and (c.isalnum() or c in ".-") else "_" for c in str(value)).strip("_")
+class SelectSettings(Settings):
+    """Choose genes by a test, inside each training fold."""
+
+    test: Literal["t", "welch", "moderated_t", "rank_sum", "aw_fisher"]
+    p: Share | None = None
+    fdr: Share | None = None
+    top: Count | None = None
+    at_least: Count = 1
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.p or self.fdr or self.top):
+            raise ValueError("`select` needs a limit: `p`, `fdr` or `top`.")
+        return self
 
 
-def expand(block: str | dict[str, Any], config: dict[str, Any]) -> Iterator[Variant]:
-    """Yield the variants that one item stands for: one per point of its `grid` and protocol."""
-    block = {"method": block} if isinstance(block, str) else block
-    entry, grid = _entry(block), read_exponents(block.get("grid", {}))
-    protocol, unlabelled = block.get("protocol", config["protocol"]), block.get("unlabelled", {})
-    for values in product(*grid.values()):
-        point = dict(zip(grid, values, strict=True))
-        suffix = "".join(f"_{_as_name(key)}-{_as_name(value)}" for key, value in point.items())
-        params = read_exponents(block.get("params", {})) | point
-        variant = Variant(
-            id=block.get("id", block["method"].rpartition(".")[2]) + suffix,
-            entry=entry,
-            train_per_class=params.pop(
-                "train_per_class", block.get("train_per_class", config["cv"]["train_per_class"])
-            ),
-            params=dict(sorted(params.items())),
-            select=block.get("select"),
-            merge=block.get("merge"),
-            borrows=sorted(unlabelled.get("from", [])),
-            uses_leftover=unlabelled.get("leftover", False),
-            dataset_params=read_exponents(block.get("dataset_params", {})),
-        )
-        if protocol != "published":
-            yield variant
-        if protocol != "honest":
-            yield replace(
-                variant,
-                id=variant.id + (AS_PUBLISHED if protocol == "both" else ""),
-                protocol="published",
-                params=dict(sorted((params | read_exponents(block.get("published_params", {}))).items())),
-            )
+class UnlabelledSettings(Settings):
+    """Further samples for a method that learns from unlabelled ones."""
+
+    datasets: Choices[Name] = Field([], alias="from")
+    leftover: bool = False
 
 
-def check_steps(variant: Variant) -> None:
-    """Refuse steps that would do nothing, or that the method cannot use."""
-    place, entry = f"methods: {variant.id}", variant.entry
-    if variant.select and not variant.select.keys() & {"p", "fdr", "top"}:
-        raise InputError(f"{place}: `select` needs a limit: `p`, `fdr` or `top`.")
-    if (variant.merge or variant.selects_with_sources) and entry.level == "probes":
-        raise InputError(f"{place}: studies are matched by gene, so add `level: genes`.")
-    if variant.merge and {"sources", "source_rules"} & set(entry.inputs):
-        raise InputError(f"{place}: this method already learns from the sources, so remove `merge`.")
-    if variant.dataset_params and "source_rules" in entry.inputs:
-        raise InputError(f"{place}: its targets share their sources' rules, so it takes no `dataset_params`.")
-    if (variant.borrows or variant.uses_leftover) and "unlabelled" not in entry.inputs:
-        able = ", ".join(name for name, other in REGISTRY.items() if "unlabelled" in other.inputs)
-        raise InputError(f"{place}: this method cannot use `unlabelled` samples. These can: {able}.")
+def _method_or_estimator(method: Any) -> Any:
+    if not isinstance(method, str) and not hasattr(method, "fit"):
+        raise ValueError(f"expected a method's name, but found {repr(method)[:80]}.")
+    return method
 
 
-def check_parameters(variant: Variant) -> None:
-    """Ask the estimator itself about the parameters. That takes a second, so defaults are trusted."""
-    place, entry = f"methods: {variant.id}", variant.entry
-    if not isinstance(variant.train_per_class, int | None) or (variant.train_per_class or 2) < 2:
-        raise InputError(f"{place}: train_per_class must be a whole number, at least 2.")
-    if not variant.params and entry.module.startswith("exprbench."):
-        return
-    try:
-        estimator = entry.load()()
-    except (ImportError, AttributeError, TypeError) as error:
-        raise InputError(f"{place}: cannot build {entry.estimator}: {error}") from None
-    scores = any(hasattr(type(estimator), name) for name in ("decision_function", "predict_proba"))
-    if not scores or not hasattr(estimator, "get_params"):
-        raise InputError(
-            f"{place}: {entry.estimator} is not a scikit-learn classifier "
-            "with decision_function or predict_proba."
-        )
-    known = [name for name in estimator.get_params() if name not in entry.inputs]
-    for name in variant.params:
-        if name not in known:
-            raise InputError(f"{place}: unknown parameter '{name}'. {suggest(name, known)}")
-    try:
-        estimator.set_params(**variant.params)
-        if hasattr(estimator, "_parameter_constraints"):
-            estimator._validate_params()
-    except ValueError as error:
-        raise InputError(f"{place}: {error}") from None
+class MethodSettings(Settings):
+    """A method, its parameters and the steps before it. See config/README.md."""
+
+    # From Python, this may also be a scikit-learn classifier.
+    method: Annotated[Any, AfterValidator(_method_or_estimator), WithJsonSchema({"type": "string"})]
+    id: Name | None = None
+    params: Parameters = {}
+    grid: Annotated[dict[str, Annotated[list[Any], Field(min_length=1)]], AfterValidator(read_exponents)] = {}
+    targets: Choices[Name] | None = None
+    protocol: Literal["honest", "published", "both"] | None = None
+    dataset_params: dict[str, Parameters] = {}
+    published_params: Parameters = {}
+    train_per_class: PerClass | None = None
+    scale: Literal["z", "log"] | None = None
+    level: Literal["genes", "probes"] | None = None
+    select: SelectSettings | None = None
+    merge: Literal["combat", "zscore"] | None = None
+    unlabelled: UnlabelledSettings = Field(default_factory=UnlabelledSettings)
+
+    @property
+    def n_variants(self) -> int:
+        return prod(map(len, self.grid.values())) * (2 if self.protocol == "both" else 1)
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.published_params and self.protocol != "both":
+            raise ValueError("`published_params` goes with `protocol: both`.")
+        return self
+
+
+def _as_block(method: Any) -> Any:
+    return method if isinstance(method, dict) else {"method": method}
+
+
+Method = Annotated[MethodSettings, BeforeValidator(_as_block, json_schema_input_type=str | MethodSettings)]

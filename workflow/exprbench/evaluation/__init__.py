@@ -1,1 +1,1 @@
-"""Stage 4: splits, cross-validation, metrics and tests."""
+"""Folds, the one cross-validation loop, and its metrics."""

@@ -1,23 +1,37 @@
 """Benchmark one method on one dataset: cross-validate it, time it, and describe its model."""
 
 import logging
+import math
 from collections import Counter
-from collections.abc import Sequence
+from dataclasses import dataclass, field
 from time import process_time
 
 import numpy as np
+import pandas as pd
 
-from exprbench.errors import CannotFit
+from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate, fit_seed
-from exprbench.evaluation.fitting import Fit, fit_variant
-from exprbench.evaluation.refit import describe_fit
-from exprbench.evaluation.result import Result
-from exprbench.evaluation.splits import Split
-from exprbench.evaluation.task import Task
-from exprbench.methods.variant import Variant
+from exprbench.evaluation.tasks import Run
+from exprbench.model.describe import Rows, describe
+from exprbench.model.model import Model
+from exprbench.model.train import train
 
 _log = logging.getLogger(__name__)
 _FEW_FEATURES = 500
+
+
+@dataclass(frozen=True)
+class Benchmark:
+    """One method on one dataset. Without the status "ok" there is nothing more."""
+
+    dataset: str
+    method: str
+    status: str = OK
+    predictions: pd.DataFrame = field(default_factory=pd.DataFrame)  # see `cross_validate`
+    cpu_seconds: float = math.nan
+    n_features: float = math.nan  # mean over fits
+    n_rules: float = math.nan
+    description: dict[str, Rows] = field(default_factory=dict)  # `MODEL_TABLES` and "gene_frequency"
 
 
 class _Tally:
@@ -28,45 +42,46 @@ class _Tally:
         self.sizes: list[tuple[int, int]] = []
         self.seconds = 0.0
 
-    def __call__(self, split: Split, fits: list[Fit]) -> None:
+    def __call__(self, model: Model) -> None:
         start = process_time()
-        for fit in fits:
-            model = fit.estimator.describe()
-            self.sizes.append((len(model.features), len(model.rules)))
-            self.chosen.update(model.features)
-        _log.info("Fitted repeat %d, fold %d", split.repeat, split.fold)
+        for member in model.members:
+            description = member.estimator.describe()
+            self.sizes.append((len(description.features), len(description.rules)))
+            self.chosen.update(description.features)
         self.seconds += process_time() - start
 
-    def frequency(self, n_columns: int) -> dict[str, float]:
+    def frequency(self, n_columns: int, symbols: dict[str, str]) -> Rows:
         """Return each feature's share of the fits, or nothing if the method keeps nearly all."""
         if np.mean(self.sizes, axis=0)[0] > max(0.9 * n_columns, _FEW_FEATURES):
-            return {}
-        ranked = sorted(self.chosen.items(), key=lambda item: (-item[1], item[0]))
-        return {feature: count / len(self.sizes) for feature, count in ranked}
+            return []
+        return [
+            {"feature": name, "gene": symbols.get(name, name), "frequency": count / len(self.sizes)}
+            for name, count in sorted(self.chosen.items(), key=lambda item: (-item[1], item[0]))
+        ]
 
 
-def benchmark(dataset: str, variant: Variant, task: Task, splits: Sequence[Split], seed: int) -> Result:
+def benchmark_method(run: Run, seed: int) -> Benchmark:
     """Return the method's result, or the reason why it cannot have one."""
-    tally = _Tally()
+    tally, symbols = _Tally(), run.dataset.features["symbol"].dropna().to_dict()
     try:
-        # The readable model comes first, so that loading compiled code stays out of the timing.
-        fits = fit_variant(variant, task, np.arange(len(task.y)), fit_seed(seed))
-        fits[0].assess(task.X.to_numpy()[:2])
-        models = [describe_fit(fit, task) for fit in fits]
-        del fits
+        task = run.task()
+        # The model of all samples comes first, so that loading compiled code stays out of the timing.
+        model = train(run.variant, task, np.arange(len(task.y)), fit_seed(seed))
+        model.answers(task.X.to_numpy()[:2])
+        description = describe(model, task, symbols)
+        del model
         start = process_time()
-        predictions = cross_validate(variant, task, splits, seed, on_fit=tally)
+        predictions = cross_validate(run.variant, task, run.design.splits, seed, on_fit=tally)
     except CannotFit as reason:
-        _log.info("No figure: %s", reason)
-        return Result(dataset, variant.id, status=str(reason))
+        _log.info("No result: %s", reason)
+        return Benchmark(run.dataset.name, run.variant.id, status=str(reason))
     n_features, n_rules = np.mean(tally.sizes, axis=0).tolist()
-    return Result(
-        dataset,
-        variant.id,
+    return Benchmark(
+        run.dataset.name,
+        run.variant.id,
         predictions=predictions,
         cpu_seconds=process_time() - start - tally.seconds,
         n_features=n_features,
         n_rules=n_rules,
-        frequency=tally.frequency(task.X.shape[1]),
-        models=models,
+        description=description | {"gene_frequency": tally.frequency(task.X.shape[1], symbols)},
     )

@@ -5,11 +5,16 @@ from collections.abc import Callable, Sequence
 import numpy as np
 import pandas as pd
 
-from exprbench.evaluation.fitting import Fit, answers, fit_variant, leaked_columns
-from exprbench.evaluation.result import PREDICTION_COLUMNS
 from exprbench.evaluation.splits import SINGLES, Split, training_positions
-from exprbench.evaluation.task import Task
-from exprbench.methods.variant import Variant
+from exprbench.model.model import Model
+from exprbench.model.task import Task
+from exprbench.model.train import preselect, train
+from exprbench.model.variant import Variant
+
+PREDICTION_COLUMNS = [
+    *("repeat", "fold", "sample", "label", "positive"),
+    *("score", "predicted", "abstained", "part", "n_train"),
+]
 
 
 def fit_seed(seed: int, repeat: int = 0, fold: int = 0) -> int:
@@ -22,39 +27,24 @@ def cross_validate(
     task: Task,
     splits: Sequence[Split],
     seed: int,
-    on_fit: Callable[[Split, list[Fit]], None] | None = None,
+    on_fit: Callable[[Model], None] | None = None,
 ) -> pd.DataFrame:
-    """Return a row per fit and test sample.
-
-    The columns are part, repeat, fold, sample, label, positive, score, predicted, abstained and n_train.
-    """
+    """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model."""
     singles = [split for split in splits if split.repeat == SINGLES]
     if singles and variant.protocol == "published":
         splits = singles  # the papers pool these scores, and hold out no pairs
-    columns = leaked_columns(variant, task)
-    values, folds = task.X.to_numpy(), []
+    preselected, values, folds = preselect(variant, task), task.X.to_numpy(), []
     for split in splits:
-        train = training_positions(task.y, task.groups, split, variant.train_per_class, seed)
-        fits = fit_variant(
-            variant, task, train, fit_seed(seed, split.repeat, split.fold), columns, split.test
-        )
-        fold = answers(fits, values[split.test], len(task.classes))
+        rows = training_positions(task.y, task.groups, split, variant.train_per_class, seed)
+        spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
+        model = train(variant, task, rows, fit_seed(seed, split.repeat, split.fold), spare, preselected)
+        fold = model.answers(values[split.test])
         fold["row"] = split.test[fold["row"]]
-        for name, value in (("repeat", split.repeat), ("fold", split.fold), ("n_train", len(train))):
+        for name, value in (("repeat", split.repeat), ("fold", split.fold), ("n_train", len(rows))):
             fold[name] = np.full(len(fold["row"]), value)
         folds.append(fold)
         if on_fit:
-            on_fit(split, fits)
-    table = named({name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}, task)
-    return table[PREDICTION_COLUMNS]
-
-
-def named(columns: dict[str, np.ndarray], task: Task) -> pd.DataFrame:
-    """Replace the positions in `answers` by the names of the task's samples and classes."""
-    classes, rows = np.array(task.classes, dtype=object), columns["row"]
-    return pd.DataFrame(columns).assign(
-        sample=task.X.index[rows],
-        label=classes[task.y[rows]],
-        positive=classes[columns["positive"]],
-        predicted=classes[columns["predicted"]],
-    )
+            on_fit(model)
+    columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
+    labels = np.array(task.classes, dtype=object)[task.y[columns["row"]]]
+    return pd.DataFrame(columns).assign(sample=task.X.index[columns["row"]], label=labels)[PREDICTION_COLUMNS]

@@ -1,16 +1,32 @@
-"""Which samples are tested, which must stay together, and the files that record it."""
+"""Which samples are tested, which must stay together, and in which folds."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from exprbench.config.experiment import CVSettings
 from exprbench.data.dataset import Dataset
+from exprbench.data.duplicates import duplicate_pairs
 from exprbench.errors import InputError
 from exprbench.evaluation.splits import Split, make_splits
-from exprbench.tables import read_table, write_table
+
+
+@dataclass(frozen=True)
+class Design:
+    """What all methods share on one target."""
+
+    samples: pd.DataFrame  # `label` and `group` of the labelled samples
+    splits: list[Split]
+    duplicates: pd.DataFrame
+
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        names = self.samples.index
+        rows = [(split.repeat, split.fold, sample) for split in self.splits for sample in names[split.test]]
+        folds = pd.DataFrame(rows, columns=["repeat", "fold", "sample"])
+        return {"samples": self.samples.reset_index(), "folds": folds, "duplicates": self.duplicates}
 
 
 def linked_sets(names: Sequence[str], links: Iterable[tuple[str, str]]) -> dict[str, str]:
@@ -41,26 +57,10 @@ def encode(samples: pd.DataFrame, classes: Sequence[str]) -> tuple[np.ndarray, n
     return pd.Index(classes).get_indexer(samples["label"]), pd.factorize(samples["group"], sort=True)[0]
 
 
-def draw_design(
-    dataset: Dataset, duplicates: pd.DataFrame, cv: Mapping[str, Any]
-) -> tuple[pd.DataFrame, list[Split]]:
-    """Return the labelled samples and their test sets."""
+def draw_design(dataset: Dataset, cv: CVSettings) -> Design:
+    duplicates = duplicate_pairs(dataset)
     samples = labelled_samples(dataset.samples, duplicates)
     try:
-        return samples, make_splits(*encode(samples, dataset.classes), cv)
+        return Design(samples, make_splits(*encode(samples, dataset.classes), cv), duplicates)
     except InputError as error:
         raise InputError(f"Dataset '{dataset.name}': {error}") from None
-
-
-def read_samples(path: str | Path) -> pd.DataFrame:
-    return read_table(path, text=("sample", "label", "group")).set_index("sample")
-
-
-def write_splits(splits: Sequence[Split], samples: pd.Index, path: str | Path) -> None:
-    rows = [(split.repeat, split.fold, sample) for split in splits for sample in samples[split.test]]
-    write_table(pd.DataFrame(rows, columns=["repeat", "fold", "sample"]), path)
-
-
-def read_splits(path: str | Path, samples: pd.Index) -> list[Split]:
-    folds = read_table(path, text=("sample",)).groupby(["repeat", "fold"])["sample"]
-    return [Split(int(repeat), int(fold), samples.get_indexer(test)) for (repeat, fold), test in folds]

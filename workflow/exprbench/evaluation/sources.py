@@ -1,5 +1,6 @@
 """The other studies of a family, as one target may see them."""
 
+import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
 from pathlib import Path
@@ -8,16 +9,17 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools
-from exprbench.data.dataset import Dataset, standardise
+from exprbench.data.dataset import Dataset
+from exprbench.stats.scaling import standardise
+from exprbench.data.cells import folded
+from exprbench.data.family import check_common_genes
+from exprbench.errors import InputError
 from exprbench.data.duplicates import shared_samples
 from exprbench.methods.source import Source
 from exprbench.tables import read_table
 
+_CODE = re.compile(r"[-+]?[\d.]+")  # a class named by a bare number
 SHARED_COLUMNS = ["dataset", "sample", "other_dataset", "other", "correlation", "matched_by"]
-
-
-def read_shared(path: str | Path) -> pd.DataFrame:
-    return read_table(path, text=set(SHARED_COLUMNS) - {"correlation"})
 
 
 def find_shared_samples(datasets: Sequence[Dataset]) -> pd.DataFrame:
@@ -32,19 +34,38 @@ def find_shared_samples(datasets: Sequence[Dataset]) -> pd.DataFrame:
     return pd.concat(found, ignore_index=True)[SHARED_COLUMNS]
 
 
-def seen_by(source: str, target: str, shared: pd.DataFrame) -> frozenset[str]:
+def match_family(family: str, datasets: Sequence[Dataset]) -> pd.DataFrame:
+    """Check that the datasets can be each other's sources, and return the samples that they share."""
+    check_common_genes(family, datasets)
+    return find_shared_samples(datasets)
+
+
+def seen_by(source: str, target: str, shared: pd.DataFrame | None) -> frozenset[str]:
     """Return the source's samples that are also in the target."""
+    if shared is None:
+        return frozenset()
     return frozenset(
         shared.loc[(shared["dataset"] == source) & (shared["other_dataset"] == target), "sample"]
     )
 
 
-def matching_class(source: Dataset, target_classes: Sequence[str], positive: int) -> str | None:
-    """Return the source's counterpart of a class: by role between two-class studies, else by name."""
-    if len(source.classes) == len(target_classes) == 2:
-        return source.classes[positive]
-    wanted = target_classes[positive].casefold()
-    return next((name for name in source.classes if name.casefold() == wanted), None)
+def matching_class(other: Dataset, target: Dataset, position: int) -> str | None:
+    """Return the other study's counterpart of one of the target's classes.
+
+    Names decide. Between two-class studies with unlike names, one's positive class stands for the other's.
+    """
+    ours, theirs = ([folded(name) for name in dataset.classes] for dataset in (target, other))
+    if len(ours) != 2 or len(theirs) != 2:
+        return other.classes[theirs.index(ours[position])] if ours[position] in theirs else None
+    crossed = [name for name, opposite in zip(ours, theirs[::-1], strict=True) if name == opposite]
+    if len(crossed) == 2 and all(map(_CODE.fullmatch, crossed)):
+        raise InputError(
+            f"'{target.name}' calls {target.classes[1]} positive, and '{other.name}' calls {other.classes[1]} "
+            "positive, so the codes could mean the same or the opposite. Name the classes in both, as in "
+            f"`positive: {{ill: {other.classes[1]}}}, negative: {{well: {other.classes[0]}}}`."
+        )
+    is_reversed = any(not _CODE.fullmatch(name) for name in crossed)
+    return other.classes[1 - position if is_reversed else position]
 
 
 def with_their_groups(samples: pd.DataFrame, names: Collection[str]) -> Bools:
@@ -62,16 +83,17 @@ def as_source(dataset: Dataset, positive: str | None, without: frozenset[str]) -
     if np.bincount(y, minlength=2).min() < 2:
         return None
     zscores = standardise(dataset.zscores[~removed]) if removed.any() else dataset.zscores
-    return Source(dataset.name, zscores.loc[labels.index], y, lambda: dataset.genes)
+    groups = samples.loc[labels.index, "group"].fillna(labels.index.to_series() + " alone").to_numpy()
+    return Source(dataset.name, zscores.loc[labels.index], y, lambda: dataset.genes, groups)
 
 
 def sources_for(
-    target: Dataset, positive: int, others: Sequence[Dataset], shared: pd.DataFrame
+    target: Dataset, positive: int, others: Sequence[Dataset], shared: pd.DataFrame | None
 ) -> list[Source]:
     """Return the usable sources, without the samples that they share with the target."""
     found = (
         as_source(
-            other, matching_class(other, target.classes, positive), seen_by(other.name, target.name, shared)
+            other, matching_class(other, target, positive), seen_by(other.name, target.name, shared)
         )
         for other in others
     )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from exprbench.arrays import Ints
+from exprbench.config.experiment import CVSettings
 from exprbench.errors import InputError
 from exprbench.stats.folds import class_counts_by_group, stratified_folds
 
@@ -49,23 +50,23 @@ def _held_out_pairs(y: Ints, groups: Ints, max_pairs: int, seed: int) -> Iterato
             yield Split(repeat + 1, fold + 1, np.flatnonzero(np.isin(group_of, held)))
 
 
-def make_splits(y: Ints, groups: Ints, cv: Mapping[str, Any]) -> list[Split]:
+def make_splits(y: Ints, groups: Ints, cv: CVSettings) -> list[Split]:
     """Return the test sets of the config's `cv` block. A group is never split."""
     if not stratified_folds(y, groups, 2, np.random.default_rng(0)):
         raise InputError(
             "cross-validation needs each class in at least two groups (duplicate samples count as one). "
             "Check `group`, or add samples."
         )
-    if cv["scheme"] == "loo":
+    if cv.scheme == "loo":
         singles = [
             Split(SINGLES, fold, np.flatnonzero(groups == group))
             for fold, group in enumerate(np.unique(groups), 1)
         ]
-        return singles + list(_held_out_pairs(y, groups, cv["max_pairs"], cv["seed"]))
-    if cv["scheme"] == "5x2":
-        return list(_repeated_folds(y, groups, 2, 5, cv["seed"]))
-    repeats = cv["repeats"] or (10 if len(y) < _FEW_SAMPLES else 1)
-    return list(_repeated_folds(y, groups, cv["folds"], repeats, cv["seed"]))
+        return singles + list(_held_out_pairs(y, groups, cv.max_pairs, cv.seed))
+    if cv.scheme == "5x2":
+        return list(_repeated_folds(y, groups, 2, 5, cv.seed))
+    repeats = cv.repeats or (10 if len(y) < _FEW_SAMPLES else 1)
+    return list(_repeated_folds(y, groups, cv.folds, repeats, cv.seed))
 
 
 def training_positions(y: Ints, groups: Ints, split: Split, per_class: int | None, seed: int) -> Ints:

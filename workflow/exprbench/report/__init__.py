@@ -1,1 +1,1 @@
-"""Stage 5: the report page and its figures."""
+"""Draws the summary as a page. No statistic is computed here."""

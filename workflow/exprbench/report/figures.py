@@ -14,7 +14,7 @@ from typing import Any
 from matplotlib import style
 from matplotlib.figure import Figure
 
-from exprbench.report.words import MARK
+from exprbench.prose import MARK
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#000000")

@@ -13,13 +13,10 @@ _NO_SPREAD = 1e-20
 
 
 class Adjustment(NamedTuple):
-    """Takes one batch's values, old or new, to their deviations from the grand mean of all batches."""
+    """(values - centre) / scale gives one batch's deviations from the grand mean of all batches."""
 
     centre: Floats
-    unit: Floats
-
-    def apply(self, values: Floats) -> Floats:
-        return (values - self.centre) / self.unit
+    scale: Floats
 
 
 def _shrink(shift: Floats, spread: Floats, n: int) -> tuple[Floats, Floats]:
@@ -45,12 +42,12 @@ def combat(batches: Sequence[Floats]) -> list[Adjustment]:
     sizes = np.array([len(batch) for batch in batches])
     means = np.array([batch.mean(axis=0) for batch in batches])
     variances = np.array([batch.var(axis=0, ddof=min(1, len(batch) - 1)) for batch in batches])
-    centres, units = means.copy(), np.ones_like(means)
+    centres, scales = means.copy(), np.ones_like(means)
     varies = (variances > _NO_SPREAD).all(axis=0)
     if varies.sum() >= 2:
         means, variances = means[:, varies], variances[:, varies]
         grand, pooled = sizes @ means / sizes.sum(), (sizes - 1) @ variances / sizes.sum()
         for at, size in enumerate(sizes):
             shift, spread = _shrink((means[at] - grand) / np.sqrt(pooled), variances[at] / pooled, size)
-            centres[at, varies], units[at, varies] = grand + shift * np.sqrt(pooled), np.sqrt(spread)
-    return [Adjustment(centre, unit) for centre, unit in zip(centres, units, strict=True)]
+            centres[at, varies], scales[at, varies] = grand + shift * np.sqrt(pooled), np.sqrt(spread)
+    return [Adjustment(centre, scale) for centre, scale in zip(centres, scales, strict=True)]

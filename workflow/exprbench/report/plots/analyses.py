@@ -11,8 +11,8 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from exprbench.report.figures import BLUE, GREY, PALE, PALETTE, label_rows, label_width, new_figure
-from exprbench.report.run import ALPHA
-from exprbench.report.words import marked
+from exprbench.summary.tables import ALPHA
+from exprbench.prose import marked
 
 _PANELS_ACROSS = 4
 

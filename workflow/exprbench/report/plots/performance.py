@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
 from exprbench.report.figures import BLUE, GREY, PALE, PALETTE, label_rows, label_width, new_figure
-from exprbench.report.words import marked
+from exprbench.prose import marked
 
 N_COLOURED = 5
 

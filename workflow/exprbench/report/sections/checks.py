@@ -4,13 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from exprbench.analyses.shuffled_labels import BEST
-from exprbench.evaluation.result import OK
+from exprbench.summary.shuffles import BEST
+from exprbench.errors import OK
 from exprbench.report.figures import Figures
 from exprbench.report.plots import analyses as plots
-from exprbench.report.run import ALPHA, Run
-from exprbench.report.views import Cell, Columns, Grid, Table, auc_cell
-from exprbench.report.words import MISSING, marked
+from exprbench.summary.summarise import Summary
+from exprbench.summary.tables import ALPHA
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, auc_cell
+from exprbench.prose import MISSING, marked
 
 _MOST_SAMPLES = 100
 _SHUFFLED: Columns = {
@@ -21,7 +22,7 @@ _SHUFFLED: Columns = {
     "null_high": ("to", ".2f"),
     "p_permutation": ("p", "p"),
     "p_against_best": ("p against the best", "p"),
-    "reason": "Why there is no figure",
+    "reason": "Why there is no result",
 }
 _APPLIED: Columns = {
     "method": "Method",
@@ -34,7 +35,7 @@ _APPLIED: Columns = {
     "n_shared_samples": ("Also in training", ",.0f"),
     "n_genes": ("Genes", ",.0f"),
     "normalisation": "Normalised by",
-    "reason": "Why there is no figure",
+    "reason": "Why there is no result",
 }
 
 
@@ -44,19 +45,19 @@ def _with_reason(table: pd.DataFrame) -> pd.DataFrame:
 
 def _reasons(table: pd.DataFrame) -> Table:
     counts = table[table["status"] != OK].groupby("status", as_index=False).size()
-    return Table(counts, {"status": "Why some figures are missing", "size": ("Figures", ",d")})
+    return Table(counts, {"status": "Why some results are missing", "size": ("Results", ",d")})
 
 
-def _shuffled(run: Run, figures: Figures) -> dict[str, Any]:
-    tests = _with_reason(run.table("shuffled_labels"))
+def _shuffled(summary: Summary, figures: Figures) -> dict[str, Any]:
+    tests = _with_reason(summary.tables["shuffled_labels"])
     best, picture = tests[tests["method"] == BEST], None
     if len(best):
-        nulls = run.table("shuffled_aucs").merge(run.fitted[["dataset", "method"]])
+        nulls = summary.tables["shuffled_aucs"].merge(summary.tables.fitted[["dataset", "method"]])
         caption = "The best method's AUC on the real labels, against the best method's AUC in each shuffle."
         picture = figures.add(
             "shuffled_labels", plots.shuffles(best, nulls), caption, best["optimistic"].any()
         )
-    shuffles = run.config["shuffled_labels"]["shuffles"]
+    shuffles = summary.experiment.config.shuffled_labels.shuffles
     return {
         "shuffles": shuffles,
         "too_few": 1 / (shuffles + 1) > ALPHA,
@@ -73,31 +74,31 @@ def _shuffled(run: Run, figures: Figures) -> dict[str, Any]:
     }
 
 
-def _cross_study(run: Run) -> dict[str, Any]:
-    table = _with_reason(run.table("cross_study"))
+def _cross_study(summary: Summary) -> dict[str, Any]:
+    table = _with_reason(summary.tables["cross_study"])
     cells = {
         (f"{row.train} → {row.dataset}", row.method): auc_cell(row, row.optimistic)
         for row in table.itertuples()
     }
     pairs, methods = dict.fromkeys(key[0] for key in cells), set(table["method"])
-    columns = [method for method in run.methods if method in methods]
+    columns = [method for method in summary.tables.methods if method in methods]
     return {
-        "grid": Grid("Trained → tested", list(pairs), columns, cells, "tables/cross_study.tsv"),
+        "grid": Matrix("Trained → tested", list(pairs), columns, cells, "tables/cross_study.tsv"),
         "reasons": _reasons(table),
     }
 
 
-def _learning_curve(run: Run, figures: Figures) -> dict[str, Any]:
-    table = _with_reason(run.table("learning_curve"))
+def _learning_curve(summary: Summary, figures: Figures) -> dict[str, Any]:
+    table = _with_reason(summary.tables["learning_curve"])
     drawn, picture = table[table["status"] == OK], None
     if len(drawn):
         caption = "AUC on the same test folds, with fewer labelled samples to train on."
-        figure = plots.learning_curves(drawn, run.methods)
+        figure = plots.learning_curves(drawn, summary.tables.methods)
         picture = figures.add("learning_curve", figure, caption, drawn["optimistic"].any())
     return {"picture": picture, "reasons": _reasons(table)}
 
 
-def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Grid:
+def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Matrix:
     """Samples by methods: the predicted class, and the score where one class is scored."""
     samples = list(scores["sample"].unique()[:_MOST_SAMPLES])
     cells = {}
@@ -111,12 +112,12 @@ def _calls(scores: pd.DataFrame, optimistic: set[str]) -> Grid:
         else:
             text = marked(call, method in optimistic) if call else MISSING
             cells[sample, method] = Cell(text, hint=rows["status"].iloc[0])
-    return Grid("Sample", samples, list(scores["method"].unique()), cells, "tables/applied.tsv")
+    return Matrix("Sample", samples, list(scores["method"].unique()), cells, "tables/applied.tsv")
 
 
-def _applied(run: Run) -> list[dict[str, Any]]:
-    scores, cohorts = run.table("applied"), []
-    for (train, name), rows in _with_reason(run.table("applied_summary")).groupby(
+def _applied(summary: Summary) -> list[dict[str, Any]]:
+    scores, cohorts = summary.tables["applied"], []
+    for (train, name), rows in _with_reason(summary.tables["applied_summary"]).groupby(
         ["train", "dataset"], sort=False
     ):
         own = scores[(scores["train"] == train) & (scores["dataset"] == name)]
@@ -133,11 +134,11 @@ def _applied(run: Run) -> list[dict[str, Any]]:
     return cohorts
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any]:
-    wanted = run.config["analyses"]
+def build(summary: Summary, figures: Figures) -> dict[str, Any]:
+    wanted = summary.experiment.config.analyses
     return {
-        "shuffled": _shuffled(run, figures) if "shuffled_labels" in wanted else None,
-        "cross_study": _cross_study(run) if "cross_study" in wanted else None,
-        "learning_curve": _learning_curve(run, figures) if "learning_curve" in wanted else None,
-        "applied": _applied(run) if run.experiment.applied else [],
+        "shuffled": _shuffled(summary, figures) if "shuffled_labels" in wanted else None,
+        "cross_study": _cross_study(summary) if "cross_study" in wanted else None,
+        "learning_curve": _learning_curve(summary, figures) if "learning_curve" in wanted else None,
+        "applied": _applied(summary) if summary.experiment.applied else [],
     }

@@ -1,4 +1,4 @@
-"""What a paper's methods section needs, on the page and as provenance.json."""
+"""What a paper's methods section needs."""
 
 import json
 from typing import Any
@@ -8,16 +8,14 @@ import yaml
 
 from exprbench.report.figures import Figures
 from exprbench.report.paragraph import methods_paragraph
-from exprbench.report.provenance import provenance
-from exprbench.report.run import Run
-from exprbench.report.views import Table
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Columns, Table
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any]:
-    record = provenance(run)
-    (run.folder / "provenance.json").write_text(json.dumps(record, indent=1) + "\n", encoding="utf-8")
-    paragraph, references = methods_paragraph(run, record)
-    inputs = {"dataset": "Dataset", "role": "Role", "source": "File", "sha256": "SHA-256"}
+def build(summary: Summary, figures: Figures) -> dict[str, Any]:
+    record = summary.provenance
+    paragraph, references = methods_paragraph(summary, record)
+    inputs: Columns = {"dataset": "Dataset", "role": "Role", "source": "File", "sha256": "SHA-256"}
     return {
         "paragraph": paragraph,
         "references": references,

@@ -6,14 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from exprbench.discovery.agreement import TOP
-from exprbench.discovery.collected import read_result
-from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES, shuffle_count
+from exprbench.summary.kdvs_agreement import TOP
 from exprbench.report.figures import Figures, Picture
 from exprbench.report.plots.discovery import error_figure, histogram_figure
 from exprbench.report.plots.go_subgraph import MOST_TERMS, subgraph_figure
-from exprbench.report.run import Run
-from exprbench.report.views import Table
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Columns, Table
 
 _DOMAINS = {
     "BP": "biological processes",
@@ -26,16 +24,16 @@ _PAGE_BYTES, _OTHER_BYTES_PER_TARGET = 9e6, 0.36e6
 _COUNT = ",.0f"
 
 Tables = Mapping[str, pd.DataFrame]
-Columns = dict[str, str | tuple[str, str]]
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any] | None:
-    if "kdvs" not in run.config["analyses"]:
+def build(summary: Summary, figures: Figures) -> dict[str, Any] | None:
+    if "kdvs" not in summary.experiment.config.analyses:
         return None
-    figures.room = _PAGE_BYTES - _OTHER_BYTES_PER_TARGET * len(run.targets)
-    datasets = [_dataset(run, figures, name) for name in run.experiment.targets]
+    settings = summary.experiment.config.kdvs
+    figures.room = _PAGE_BYTES - _OTHER_BYTES_PER_TARGET * len(summary.tables.targets)
+    datasets = [_dataset(summary, figures, name) for name in summary.experiment.targets]
     figures.room = math.inf
-    agreement = run.read("tables/kdvs_agreement.tsv", ("dataset_a", "dataset_b", "positive", "domain"))
+    agreement = summary.tables["kdvs_agreement"].copy()
     marked = [dataset["name"] for dataset in datasets if dataset["optimistic"]]
     agreement["optimistic"] = agreement["dataset_a"].isin(marked) | agreement["dataset_b"].isin(marked)
     columns: Columns = {
@@ -50,9 +48,9 @@ def build(run: Run, figures: Figures) -> dict[str, Any] | None:
         "top_by_chance": ("by chance", ".1f"),
     }
     return {
-        "settings": run.config["kdvs"] | {"shuffles": shuffle_count(run.config["kdvs"])},
-        "published": run.config["protocol"] == "published",
-        "custom": "gene_sets" in run.config,
+        "settings": settings.replace(shuffles=settings.shuffles_needed),
+        "published": summary.experiment.config.protocol == "published",
+        "custom": summary.experiment.config.gene_sets is not None,
         "specific": _SPECIFIC,
         "datasets": datasets,
         "agreement": Table(agreement, columns, file="tables/kdvs_agreement.tsv"),
@@ -66,9 +64,8 @@ def _where(tables: Tables, **wanted: object) -> Tables:
     return tables
 
 
-def _dataset(run: Run, figures: Figures, name: str) -> dict[str, Any]:
-    wanted = {*TERM_TABLES, *COMPARATOR_TABLES} - {"unified_terms", "variables", "signature"}
-    tables = {table: read_result(run.folder / "kdvs" / name, table) for table in wanted}
+def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
+    tables = summary.discovery[name]
     positives, questions = tables["summary"]["positive"].unique(), []
     for number, positive in enumerate(positives, 1):
         own = _where(tables, positive=positive)
@@ -76,7 +73,7 @@ def _dataset(run: Run, figures: Figures, name: str) -> dict[str, Any]:
         about = f"{name}, {positive}" if len(positives) > 1 else name
         lists = [
             _term_list(
-                run,
+                summary,
                 figures,
                 _where(own, domain=domain),
                 f"kdvs/{name}",
@@ -90,7 +87,7 @@ def _dataset(run: Run, figures: Figures, name: str) -> dict[str, Any]:
     terms = tables["terms"]
     return {
         "name": name,
-        "classes": run.dataset(name).classes,
+        "classes": summary.checks[name].classes,
         "questions": questions,
         "significant": int(terms["significant"].sum()),
         "optimistic": bool(terms["optimistic"].any()),
@@ -98,12 +95,12 @@ def _dataset(run: Run, figures: Figures, name: str) -> dict[str, Any]:
 
 
 def _term_list(
-    run: Run, figures: Figures, tables: Tables, folder: str, stem: str, about: str
+    summary: Summary, figures: Figures, tables: Tables, folder: str, stem: str, about: str
 ) -> dict[str, Any]:
-    summary = tables["summary"]
-    if summary["status"].iloc[0] != "ok":
-        return {"status": summary["status"].iloc[0]}
-    first_mu = _where(tables, mu=summary["mu"].min())
+    overview = tables["summary"]
+    if overview["status"].iloc[0] != "ok":
+        return {"status": overview["status"].iloc[0]}
+    first_mu = _where(tables, mu=overview["mu"].min())
     counts = first_mu["summary"].set_index("protocol").to_dict("index")
     terms = tables["terms"]
     significant = terms[terms["significant"]]
@@ -121,19 +118,19 @@ def _term_list(
     distinct = shown[shown["same_as"] == ""]
     return {
         "status": "ok",
-        "own": counts[run.config["protocol"]],
+        "own": counts[summary.experiment.config.protocol],
         "counts": counts,
         "specific": int((significant["random_p"] < _SPECIFIC).sum())
         if terms["random_p"].notna().any()
         else None,
         "drawn": min(int(terms["cluster"].notna().sum()), MOST_TERMS),
         "terms": Table(distinct, columns, 20 if len(significant) else 5, f"{folder}/terms.tsv"),
-        **_pictures(run, figures, {**first_mu, "l1l2_terms": tables["l1l2_terms"]}, stem, about),
+        **_pictures(summary, figures, {**first_mu, "l1l2_terms": tables["l1l2_terms"]}, stem, about),
     }
 
 
-def _pictures(run: Run, figures: Figures, tables: Tables, stem: str, about: str) -> dict[str, Picture | None]:
-    terms, threshold = tables["terms"], run.config["kdvs"]["max_error"]
+def _pictures(summary: Summary, figures: Figures, tables: Tables, stem: str, about: str) -> dict[str, Picture | None]:
+    terms, threshold = tables["terms"], summary.experiment.config.kdvs.max_error
     optimistic = bool(terms["optimistic"].any())
     pictures: dict[str, Picture | None] = {"subgraph": None, "histograms": None}
     pictures["errors"] = figures.add(

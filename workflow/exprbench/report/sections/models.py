@@ -6,9 +6,9 @@ from typing import Any
 import pandas as pd
 
 from exprbench.report.figures import Figures
-from exprbench.report.run import Run
-from exprbench.report.views import Cell, Columns, Grid, Table, tint
-from exprbench.report.words import counted, listed, marked
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
+from exprbench.prose import counted, listed, marked
 
 _MOST_RULES, _MOST_WEIGHTS, _MOST_GENES, _MOST_MODULES = 30, 10, 20, 30
 _MOST_TO_BE_SELECTIVE = 400
@@ -42,32 +42,32 @@ def _shortened(table: pd.DataFrame, column: str, separator: str, most: int) -> p
     return table.assign(**{column: [listed(names.split(separator), most) for names in table[column]]})
 
 
-def _genes(run: Run, name: str) -> Grid | None:
+def _genes(summary: Summary, name: str) -> Matrix | None:
     """The genes that the selective methods choose most. A gene counts as its most chosen probe."""
-    limit = min(_MOST_TO_BE_SELECTIVE, 0.9 * run.dataset(name).record["genes"])
-    selective = run.fitted[(run.fitted["dataset"] == name) & (run.fitted["n_features"] <= limit)]
-    table = run.table("gene_frequency").merge(selective[["dataset", "method"]])
+    limit = min(_MOST_TO_BE_SELECTIVE, 0.9 * summary.checks[name].record["genes"])
+    selective = summary.tables.fitted[(summary.tables.fitted["dataset"] == name) & (summary.tables.fitted["n_features"] <= limit)]
+    table = summary.tables["gene_frequency"].merge(selective[["dataset", "method"]])
     shares = table.groupby(["gene", "method"])["frequency"].max()
     if shares.empty:
         return None
     genes = shares.groupby("gene").sum().sort_values(ascending=False, kind="stable").index[:_MOST_GENES]
     cells = {
         (gene, method): Cell(
-            marked(f"{share:.0%}", run.is_optimistic(name, method)), share, colour=tint(0.7 * share)
+            marked(f"{share:.0%}", summary.experiment.is_optimistic(name, method)), share, colour=tint(0.7 * share)
         )
         for (gene, method), share in shares.loc[genes].items()
     }
-    methods = [method for method in run.methods if method in {key[1] for key in cells}]
-    return Grid("Gene", list(genes), methods, cells, "tables/gene_frequency.tsv")
+    methods = [method for method in summary.tables.methods if method in {key[1] for key in cells}]
+    return Matrix("Gene", list(genes), methods, cells, "tables/gene_frequency.tsv")
 
 
 class _Models:
-    def __init__(self, run: Run) -> None:
-        self.run, key, weights = run, ["dataset", "method", "positive", "part"], run.table("weights")
+    def __init__(self, summary: Summary) -> None:
+        self.summary, key, weights = summary, ["dataset", "method", "positive", "part"], summary.tables["weights"]
         probes = weights["feature"].where(weights["feature"] != weights["gene"], "")
-        self.fits = _rows_by_key(run.table("models"), key[:2])
-        self.modules = _rows_by_key(_shortened(run.table("modules"), "source_genes", " ", 8), key[:3])
-        rules = run.table("rules").drop_duplicates([*key, "rule"]).sort_values("p_fisher", kind="stable")
+        self.fits = _rows_by_key(summary.tables["models"], key[:2])
+        self.modules = _rows_by_key(_shortened(summary.tables["modules"], "source_genes", " ", 8), key[:3])
+        rules = summary.tables["rules"].drop_duplicates([*key, "rule"]).sort_values("p_fisher", kind="stable")
         self.rules = _rows_by_key(
             _shortened(_shortened(rules, "source_genes", ", ", 3), "sources", ", ", 2), key
         )
@@ -85,26 +85,26 @@ class _Models:
 
     def of(self, name: str, method: str) -> dict[str, Any]:
         fits = self.fits(name, method)
-        size = counted(round(fits["n_features"].mean()), self.run.experiment.methods[method].entry.level[:-1])
+        size = counted(round(fits["n_features"].mean()), self.summary.experiment.methods[method].entry.level[:-1])
         if n_rules := round(fits["n_rules"].mean()):
             size = f"{counted(n_rules, 'rule')} on {size}"
         return {
-            "method": marked(method, self.run.is_optimistic(name, method)),
+            "method": marked(method, self.summary.experiment.is_optimistic(name, method)),
             "size": size if len(fits) == 1 else f"{len(fits)} models, on average {size}",
             "one_against_rest": fits["positive"].nunique() > 1,
             "fits": [self._fit(fit, len(fits)) for fit in fits.itertuples()],
         }
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any] | None:
-    models, datasets = _Models(run), []
-    for name in run.targets:
-        methods = [method for method in run.methods if len(models.fits(name, method))]
+def build(summary: Summary, figures: Figures) -> dict[str, Any] | None:
+    models, datasets = _Models(summary), []
+    for name in summary.tables.targets:
+        methods = [method for method in summary.tables.methods if len(models.fits(name, method))]
         if methods:
             datasets.append(
                 {
                     "name": name,
-                    "genes": _genes(run, name),
+                    "genes": _genes(summary, name),
                     "models": [models.of(name, method) for method in methods[:_MOST_METHODS]],
                     "n_left_out": len(methods[_MOST_METHODS:]),
                 }

@@ -5,10 +5,10 @@ from typing import Any
 import pandas as pd
 
 from exprbench.report.figures import Figures
-from exprbench.report.reruns import NO_DATA, Figure, compare_with_published, transfer_counts
-from exprbench.report.run import Run
-from exprbench.report.views import Columns, Table
-from exprbench.report.words import marked, p_text
+from exprbench.summary.published import NO_DATA, Rerun
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Columns, Table
+from exprbench.prose import marked, p_text
 
 _METRICS = {
     "auc": ("AUC", ".3f"),
@@ -25,9 +25,9 @@ _METRICS = {
     "gene_coverage": ("Share of known genes", ".2f"),
     "signature_error": ("Error of the signature", ".2f"),
 }
-_FIGURES: Columns = {
+_RERUNS: Columns = {
     "method": "Method",
-    "figure": "Figure",
+    "measure": "Measure",
     "published": "Published",
     "rerun_published": "Rerun as published",
     "rerun_honest": "Rerun honestly",
@@ -50,12 +50,12 @@ def _shown(row: Any) -> dict[str, str]:
     elif row.baseline:
         title, spec = f"{title}: % gain over {row.baseline}", "+z.1f"
 
-    def text(figure: Figure) -> str:
-        return figure if isinstance(figure, str) else p_text(figure) if spec == "p" else format(figure, spec)
+    def text(number: Rerun) -> str:
+        return number if isinstance(number, str) else p_text(number) if spec == "p" else format(number, spec)
 
     return {
         "method": row.method,
-        "figure": title,
+        "measure": title,
         "published": row.published or " ",  # blank, where an empty cell would show a dash
         "rerun_published": marked(text(row.rerun_published), row.optimistic),
         "rerun_honest": text(row.rerun_honest),
@@ -68,13 +68,13 @@ def _datasets(table: pd.DataFrame) -> list[dict[str, Any]]:
         {
             "title": f"{name}, scored by models of {train}" if train else name,
             "ran": (rows["rerun_honest"] != NO_DATA).any(),
-            "table": Table(pd.DataFrame(map(_shown, rows.itertuples())), _FIGURES, hide_empty=True),
+            "table": Table(pd.DataFrame(map(_shown, rows.itertuples())), _RERUNS, hide_empty=True),
         }
         for (name, train), rows in table.groupby(["dataset", "train"], sort=False)
     ]
 
 
-def _counts(run: Run, table: pd.DataFrame) -> list[dict[str, Any]]:
+def _counts(summary: Summary, table: pd.DataFrame) -> list[dict[str, Any]]:
     return [
         {
             "title": f"{method} against {baseline}",
@@ -82,7 +82,7 @@ def _counts(run: Run, table: pd.DataFrame) -> list[dict[str, Any]]:
             "table": Table(
                 rows.assign(
                     optimistic=[
-                        run.is_optimistic(name, method) or run.is_optimistic(name, baseline)
+                        summary.experiment.is_optimistic(name, method) or summary.experiment.is_optimistic(name, baseline)
                         for name in rows["dataset"]
                     ]
                 ),
@@ -95,13 +95,13 @@ def _counts(run: Run, table: pd.DataFrame) -> list[dict[str, Any]]:
     ]
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any] | None:
-    table = run.write("published", compare_with_published(run))
-    counts = run.write("transfer_counts", transfer_counts(run))
+def build(summary: Summary, figures: Figures) -> dict[str, Any] | None:
+    table = summary.tables["published"]
+    counts = summary.tables["transfer_counts"]
     if table.empty and counts.empty:
         return None
     return {
         "datasets": _datasets(table),
         "optimistic": table["optimistic"].any(),
-        "counts": _counts(run, counts),
+        "counts": _counts(summary, counts),
     }

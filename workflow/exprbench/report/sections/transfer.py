@@ -3,10 +3,9 @@
 from typing import Any
 
 from exprbench.report.figures import Figures
-from exprbench.report.gain import transfer_gain
 from exprbench.report.plots.analyses import gains
-from exprbench.report.run import Run
-from exprbench.report.views import Cell, Columns, Grid, Table, tint
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
 
 _GAINS: Columns = {
     "dataset": "Target",
@@ -19,10 +18,10 @@ _GAINS: Columns = {
 }
 
 
-def _weight_grids(run: Run) -> dict[tuple[str, str], Grid]:
+def _weight_grids(summary: Summary) -> dict[tuple[str, str], Matrix]:
     """Return targets by sources, for each method and family."""
-    weights, grids = run.table("source_weights"), {}
-    weights = weights.assign(family=weights["dataset"].map(run.experiment.family))
+    weights, grids = summary.tables["source_weights"], {}
+    weights = weights.assign(family=weights["dataset"].map(summary.experiment.family))
     for (method, family), rows in weights.groupby(["method", "family"], sort=False):
         several = rows.groupby("dataset")["positive"].transform("nunique") > 1
         targets = rows["dataset"].mask(several, rows["dataset"] + ": " + rows["positive"])
@@ -31,14 +30,14 @@ def _weight_grids(run: Run) -> dict[tuple[str, str], Grid]:
             for target, source, weight in zip(targets, rows["source"], rows["weight"], strict=True)
         }
         sources = sorted(rows["source"].unique())
-        grids[method, family] = Grid(
+        grids[method, family] = Matrix(
             "Target", sorted(targets.unique()), sources, cells, "tables/source_weights.tsv"
         )
     return grids
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any] | None:
-    table, weights = run.write("transfer_gain", transfer_gain(run)), _weight_grids(run)
+def build(summary: Summary, figures: Figures) -> dict[str, Any] | None:
+    table, weights = summary.tables["transfer_gain"], _weight_grids(summary)
     if table.empty and not weights:
         return None
     caption = (

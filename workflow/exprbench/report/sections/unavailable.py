@@ -5,16 +5,15 @@ from typing import Any
 import pandas as pd
 
 from exprbench.report.figures import Figures
-from exprbench.report.run import Run
-from exprbench.report.views import Columns, Table
+from exprbench.summary.summarise import Summary
+from exprbench.report.html_tables import Columns, Table
 
 _COLUMNS: Columns = {"dataset": "Dataset", "stand_in": "Stand-in", "reason": "Why"}
 
 
-def build(run: Run, figures: Figures) -> dict[str, Any] | None:
-    stand_ins = run.config["stand_ins"]
-    rows = [(name, stand_ins.get(name, ""), reason) for name, reason in run.experiment.unavailable.items()]
-    table = run.write("unavailable", pd.DataFrame(rows, columns=list(_COLUMNS)))
+def build(summary: Summary, figures: Figures) -> dict[str, Any] | None:
+    stand_ins = summary.experiment.config.stand_ins
+    table = summary.tables["unavailable"]
     if table.empty:
         return None
     return {

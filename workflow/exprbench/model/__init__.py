@@ -1,0 +1,1 @@
+"""A trained model: its steps, its answers, its description and its file."""

@@ -1,0 +1,134 @@
+"""A model as rows that a person can read, in the dataset's own units."""
+
+import math
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from exprbench.methods.description import Condition, Description
+from exprbench.model.model import Member, Model
+from exprbench.model.task import Task
+from exprbench.stats.scaling import reciprocal
+
+Rows = list[dict[str, Any]]
+MODEL_TABLES = ("models", "rules", "weights", "source_weights", "modules")
+_MOST_WEIGHTS = 100
+
+
+def describe(model: Model, task: Task, symbols: Mapping[str, str]) -> dict[str, Rows]:
+    """Return the rows of each of `MODEL_TABLES`, for a model of the whole task. Probes show as their genes."""
+    tables: dict[str, Rows] = {name: [] for name in MODEL_TABLES}
+    for member in model.members:
+        reader = _Reader(member, task, symbols)
+        key = {"positive": model.classes[member.positive], "part": member.part}
+        rules, weights = list(reader.rules()), reader.weights()
+        found = {
+            "models": [reader.overview(len(rules))],
+            "rules": rules,
+            "weights": weights,
+            "source_weights": [
+                {"source": name, "weight": float(weight)}
+                for name, weight in reader.description.source_weights.items()
+            ],
+        }
+        if not any(row["positive"] == key["positive"] for row in tables["modules"]):  # parts share them
+            found["modules"] = reader.modules()
+        for name, rows in found.items():
+            tables[name] += [key | row for row in rows]
+    return tables
+
+
+def condition_text(condition: Condition, gene: str, centre: float = 0, scale: float = 1) -> str:
+    low, high, *knots = (f"{centre + scale * x:.5g}" for x in (condition.low, condition.high, *condition.knots))
+    if condition.level:
+        return f"{gene} is {condition.level} (knots {', '.join(knots)})"
+    if math.isinf(condition.low):
+        return f"{gene} has any value" if math.isinf(condition.high) else f"{gene} < {high}"
+    if math.isinf(condition.high):
+        return f"{gene} >= {low}"
+    return f"{gene} = {low}" if low == high else f"{low} <= {gene} < {high}"
+
+
+class _Reader:
+    """Undoes one member's transform on what its estimator says about itself."""
+
+    def __init__(self, member: Member, task: Task, symbols: Mapping[str, str]) -> None:
+        self.member, self.task, self.symbols = member, task, symbols
+        self.description: Description = member.estimator.describe()
+        self.features = task.X.columns[member.transform.columns]
+        self.weighted = self.features.get_indexer(list(self.description.weights))
+        per_scale = reciprocal(member.transform.scale[self.weighted])
+        self.per_log_unit = np.fromiter(self.description.weights.values(), float) * per_scale
+
+    def overview(self, n_rules: int) -> dict[str, Any]:
+        description, centre = self.description, self.member.transform.centre[self.weighted]
+        settings = (
+            f"{name} = {value if isinstance(value, str) else format(value, '.4g')}"
+            for name, value in description.settings.items()
+        )
+        return {
+            "n_features": len(description.features),
+            "n_rules": n_rules,
+            "intercept": float(description.intercept - self.per_log_unit @ centre) if len(centre) else math.nan,
+            "settings": "; ".join(settings),
+            "terms": "; ".join(description.terms),
+        }
+
+    def weights(self) -> Rows:
+        """Return the weights that move the score most."""
+        spread = self.task.X.to_numpy()[:, self.member.transform.columns[self.weighted]].std(axis=0)
+        strongest = np.argsort(-np.abs(self.per_log_unit) * spread, kind="stable")[:_MOST_WEIGHTS]
+        names, weights = self.features[self.weighted[strongest]], self.per_log_unit[strongest].tolist()
+        return [
+            {"feature": name, "gene": self.symbols.get(name, name), "weight": weight}
+            for name, weight in zip(names, weights, strict=True)
+        ]
+
+    def rules(self) -> Iterator[dict[str, Any]]:
+        """Yield each rule with its coverage, and the one-sided p of Fisher's exact test."""
+        if not self.description.rules:
+            return
+        task, transform = self.task, self.member.transform
+        values, positive = transform.apply(task.X.to_numpy()), task.classes[self.member.positive]
+        names = (task.classes[0] if len(task.classes) == 2 else f"not {positive}", positive)
+        for number, rule in enumerate(dict.fromkeys(self.description.rules), 1):
+            matched, phrases = np.ones(len(values), dtype=bool), []
+            for condition in rule.conditions:
+                at = self.features.get_loc(condition.feature)
+                matched &= (condition.low <= values[:, at]) & (values[:, at] < condition.high)
+                gene = self.symbols.get(condition.feature, condition.feature)
+                phrases.append(condition_text(condition, gene, transform.centre[at], transform.scale[at]))
+            in_class, name = (task.y == self.member.positive) == bool(rule.label), names[rule.label]
+            covered, correct, size = int(matched.sum()), int((matched & in_class).sum()), int(in_class.sum())
+            origins = {
+                f"{kind}s": ", ".join(dict.fromkeys(filter(None, (getattr(o, kind) for o in rule.origins))))
+                for kind in ("source", "source_gene", "module")
+            }
+            yield origins | {
+                "number": number,
+                "rule": f"IF {' AND '.join(phrases)} THEN {name}" if phrases else f"ALWAYS {name}",
+                "features": [condition.feature for condition in rule.conditions],
+                "class": name,
+                "certainty": rule.certainty,
+                "covered": covered,
+                "correct": correct,
+                "class_size": size,
+                "coverage": correct / size,
+                "p_fisher": float(hypergeom.pmf(range(correct, covered + 1), len(values), size, covered).sum()),
+            }
+
+    def modules(self) -> Rows:
+        return [
+            {
+                "module": module.name,
+                "theme": module.theme,
+                "silhouette": module.silhouette,
+                "n_terms": len(module.terms),
+                "n_genes": len(module.genes),
+                "source_genes": " ".join(sorted(module.source_genes)),
+                "terms": " ".join(module.terms),
+            }
+            for module in self.description.modules
+        ]

@@ -1,0 +1,33 @@
+"""A classification problem, ready for one method."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from exprbench.arrays import Ints
+from exprbench.methods.source import Source
+
+
+def positive_classes(classes: Sequence[str]) -> list[int]:
+    """Return the classes that are each fitted against the rest: of two, only the second."""
+    return [1] if len(classes) == 2 else list(range(len(classes)))
+
+
+@dataclass(frozen=True)
+class Task:
+    """Labelled samples on the log scale, and whatever else the method learns from."""
+
+    classes: Sequence[str]
+    X: pd.DataFrame
+    y: Ints  # positions in `classes`
+    groups: Ints
+    sources: Mapping[int, Sequence[Source]] = field(default_factory=dict)  # by positive class
+    prepared: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # by `Classifier.prepare`, likewise
+    unlabelled: pd.DataFrame | None = None  # of the same cohort, on the same scale
+    unlabelled_elsewhere: pd.DataFrame | None = None  # of other cohorts, z-scored within each
+
+    @property
+    def positives(self) -> list[int]:
+        return positive_classes(self.classes)

@@ -1,0 +1,112 @@
+"""Train one method on some samples. Only those samples' labels get past this point."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Ints
+from exprbench.errors import CannotFit
+from exprbench.methods.base import Classifier
+from exprbench.methods.external import ExternalClassifier
+from exprbench.methods.source import Source
+from exprbench.model.merge import merge
+from exprbench.model.model import Member, Model
+from exprbench.model.select import choose, gene_p, meta_analysis_p
+from exprbench.model.task import Task
+from exprbench.model.training_set import TrainingSet
+from exprbench.model.variant import Variant
+
+Preselected = Mapping[int, Ints]  # the task's columns, by positive class
+
+
+def train(
+    variant: Variant,
+    task: Task,
+    rows: Ints,
+    seed: int,
+    spare: Ints | None = None,
+    preselected: Preselected | None = None,
+) -> Model:
+    """Fit on the samples at `rows`. Those at `spare` may serve without their labels."""
+    members = []
+    for positive in task.positives:
+        training = training_set(variant, task, rows, positive, (preselected or {}).get(positive))
+        params = dict(task.prepared.get(positive, {}))
+        if "unlabelled" in variant.entry.uses:
+            params["unlabelled"] = _unlabelled(task, training, spare if variant.uses_leftover else None)
+        for part, estimator in build_estimator(variant, params, seed).parts().items():
+            estimator.fit(training.X, training.y, groups=training.groups)
+            members.append(Member(positive, part, training.transform, estimator))
+    return Model(tuple(task.classes), task.X.columns, tuple(members))
+
+
+def training_set(
+    variant: Variant, task: Task, rows: Ints, positive: int, preselected: Ints | None = None
+) -> TrainingSet:
+    """Take the samples through the variant's steps: shared genes, merging, gene selection and scaling."""
+    training = own = _on_shared_genes(TrainingSet.of(task, rows, positive), variant, task, positive)
+    if variant.merge:
+        training = merge(own, variant.merge, _sources(task, positive))
+    if preselected is not None:
+        training = training.selected(np.searchsorted(training.transform.columns, preselected))
+    elif variant.select and variant.selects_with_sources:
+        p = meta_analysis_p(own.values, own.y, own.features, _sources(task, positive))
+        training = training.selected(choose(p, variant.select))
+    elif variant.select:
+        p = gene_p(variant.select.test, training.values, training.y)
+        training = training.selected(choose(p, variant.select))
+    return training.standardised(variant.entry.scale)
+
+
+def build_estimator(variant: Variant, params: Mapping[str, Any], seed: int | None = None) -> Classifier:
+    estimator = variant.blank_estimator()
+    if seed is not None and "random_state" in estimator.get_params(deep=False):
+        estimator.set_params(random_state=seed)
+    estimator.set_params(**{**params, **variant.params})
+    return estimator if isinstance(estimator, Classifier) else ExternalClassifier(estimator)
+
+
+def preselect(variant: Variant, task: Task) -> Preselected:
+    """Under the published protocol, choose genes from all labels, as the method's paper did."""
+    if variant.protocol != "published":
+        return {}
+    columns = {}
+    for positive in task.positives:
+        whole = training_set(variant, task, np.arange(len(task.y)), positive)
+        estimator = build_estimator(variant, task.prepared.get(positive, {}), 0)
+        columns[positive] = whole.transform.columns[estimator.preselect(whole.values, whole.y)]
+    return columns
+
+
+def _sources(task: Task, positive: int) -> Sequence[Source]:
+    if sources := task.sources.get(positive):
+        return sources
+    raise CannotFit("no source: no other labelled dataset is in its family")
+
+
+def _on_shared_genes(training: TrainingSet, variant: Variant, task: Task, positive: int) -> TrainingSet:
+    """Keep the genes that every cohort to be pooled measures too."""
+    others = [] if task.unlabelled_elsewhere is None else [task.unlabelled_elsewhere]
+    if variant.merge:
+        others += [source.expression for source in _sources(task, positive)]
+    if not others:
+        return training
+    measured = [other.columns.get_indexer(training.features) >= 0 for other in others]
+    shared = np.flatnonzero(np.all(measured, axis=0))
+    if len(shared) < 2:
+        raise CannotFit("fewer than two genes are measured in all the cohorts that it pools")
+    return training.selected(shared)
+
+
+def _unlabelled(task: Task, training: TrainingSet, spare: Ints | None) -> pd.DataFrame | None:
+    """Return the cohort's own unlabelled samples, those at `spare`, and those of other cohorts."""
+    own = [] if task.unlabelled is None else [task.unlabelled.to_numpy()]
+    if spare is not None:
+        own.append(task.X.to_numpy()[spare])
+    found = [training.transform.apply(values) for values in own]
+    if (others := task.unlabelled_elsewhere) is not None:
+        z_scores = others.to_numpy()[:, others.columns.get_indexer(training.features)]
+        found.append(z_scores * training.values.std(axis=0, ddof=1))
+    return pd.DataFrame(np.vstack(found), columns=training.features) if sum(map(len, found)) else None

@@ -1,0 +1,1 @@
+"""Which jobs an experiment needs, and running them in this process or under Snakemake."""

@@ -1,0 +1,31 @@
+"""From a config, as YAML or Python gives it, to a checked experiment."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from exprbench.config.experiment import Config
+from exprbench.config.published import locate, read_claims
+from exprbench.config.yaml_file import read_config
+from exprbench.errors import InputError
+from exprbench.evaluation.experiment import Experiment
+from exprbench.plan.checks import check_experiment
+
+
+def load_experiment(
+    config: Mapping[str, Any] | None, files: Sequence[str | Path] = (), check: bool = True
+) -> Experiment:
+    """Return the experiment, or raise InputError naming the config `files` and the fault.
+
+    With no `config`, it is what the one file holds.
+    """
+    try:
+        written = [read_config(Path(file)) for file in files if check]
+        settings = Config.of(written[0] if config is None else config)
+        claims = read_claims(locate(settings.published_figures, files)) if settings.published_figures else []
+        experiment = Experiment(settings, tuple(claims))
+        if check:
+            check_experiment(experiment)
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, files)) or 'The config'} has a fault:\n  {error}") from None
+    return experiment

@@ -1,0 +1,63 @@
+"""What a reader of the verdict should also know: groups, batches, and what was left out."""
+
+from collections.abc import Iterator
+
+from exprbench.errors import OK
+from exprbench.prose import MARK, counted, some
+from exprbench.summary.answers import names_in
+from exprbench.summary.tables import Tables
+
+
+def _groups(tables: Tables) -> Iterator[str]:
+    for row in tables["data_checks"].query("groups_found > 0").itertuples():
+        reasons = [f"share a value of {some(names_in(row.group_fields))}"] if row.group_fields else []
+        reasons += ["are as alike as replicates"] if row.unnamed_groups else []
+        yield (
+            f"{row.dataset}: samples that {' or '.join(reasons)} seem to come from one patient, so "
+            f"{counted(row.groups_found, 'group')} of them stayed whole in every fold and test. "
+            "To overrule that, set `group` to a field or to `none`."
+        )
+
+
+def _batches(tables: Tables) -> Iterator[str]:
+    signal = tables["signal"].query("not optimistic")
+    for row in signal.itertuples():
+        if row.finding == "confounded":
+            yield (
+                f"{row.dataset}: no correction can tell class from batch. If "
+                f"{some(names_in(row.confounded_by))} is not technical, set `batch: none`."
+            )
+        elif row.linked_batch_fields:
+            yield (
+                f"{row.dataset}: the batches in {some(names_in(row.linked_batch_fields))} follow the class. "
+                "The signal was tested within them, but the AUCs may owe something to them."
+            )
+        if row.linked_fields and row.finding == "signal":
+            yield (
+                f"{row.dataset}: these fields also follow the class: {some(names_in(row.linked_fields))}. "
+                "If one is technical, name it under `batch`."
+            )
+    if unchecked := list(signal.query("finding == 'signal' and batch_fields == ''")["dataset"]):
+        yield f"No batch field is known for {some(unchecked)}, so batches went unchecked."
+
+
+def _omissions(tables: Tables) -> Iterator[str]:
+    if missing := list(tables["unavailable"]["dataset"]):
+        yield f"Left out because they could not be had: {some(missing)}."
+    if noted := list(tables["data_checks"].query("notes != ''")["dataset"]):
+        yield f'There are notes on the data of {some(noted)}: see "Check the data" in the report.'
+    if n_optimistic := tables.fitted["optimistic"].sum():
+        yield (
+            f"Optimistic results ({n_optimistic} of {len(tables.fitted)}, marked {MARK}) play no part in this "
+            "answer. They follow a published protocol that can let test labels in, or use genes that were "
+            "chosen with all labels."
+        )
+    aucs = tables["auc"]
+    lacking = aucs[aucs["status"] != OK].groupby(["status", "method"], sort=False)["dataset"].agg(some)
+    for (status, datasets), rows in lacking.reset_index().groupby(["status", "dataset"], sort=False):
+        yield f"No result for {some(rows['method'])} on {datasets}: {status.rstrip('.')}."
+
+
+def cautions(tables: Tables) -> Iterator[str]:
+    for topic in (_groups, _batches, _omissions):
+        yield from topic(tables)

@@ -1,0 +1,69 @@
+"""From each method's predictions to its AUCs, ROC curves and results by class."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import pandas as pd
+
+from exprbench.errors import OK
+from exprbench.evaluation import metrics
+from exprbench.evaluation.benchmark import Benchmark
+from exprbench.evaluation.design import Design, linked_sets
+from exprbench.evaluation.uncertainty import auc_estimate, hanley_mcneil_error, mean_group_size
+from exprbench.summary.classes import class_recalls, pair_aucs
+from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
+from exprbench.summary.roc import RATES, mean_curve
+from exprbench.summary.tables import Tables
+
+_BY_RUN = ("predictions", "fold_auc", "roc", "class_recall", "class_pairs")
+
+
+def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design]) -> None:
+    """Add the tables of AUCs, and the tests between methods."""
+    experiment, shared = tables.experiment, tables["shared_samples"]
+    scheme, pairs = experiment.config.cv.scheme, experiment.comparisons
+    unit_of = linked_sets(list(designs), zip(shared["dataset"], shared["other_dataset"], strict=True))
+    rows, parts = [], defaultdict(list)
+    folds: dict[str, dict[str, pd.DataFrame]] = {dataset: {} for dataset in designs}
+    for result in benchmarks:
+        key, samples = {"dataset": result.dataset, "method": result.method}, designs[result.dataset].samples
+        rows.append(key | {"status": result.status, "unit": unit_of[result.dataset]})
+        if result.status != OK:
+            continue
+        by_part = metrics.fold_aucs(result.predictions)
+        own, best = metrics.combine_parts(by_part, experiment.methods[result.method].protocol)
+        folds[result.dataset][result.method] = own
+        counted = result.predictions[result.predictions["part"] == best] if best else result.predictions
+        rows[-1] |= auc_estimate(own, scheme, mean_group_size(samples["label"], samples["group"]))
+        rows[-1] |= metrics.decision_metrics(counted)
+        rows[-1] |= {"n_features": result.n_features, "n_rules": result.n_rules, "best_part": best}
+        errors = hanley_mcneil_error(*by_part[["auc", "n_positive", "n_negative"]].to_numpy(dtype=float).T)
+        found = {"predictions": result.predictions, "fold_auc": by_part.assign(se_hanley_mcneil=errors)}
+        for name, table in (*found.items(), *_details(counted, samples, scheme)):
+            parts[name].append(table.assign(**key))
+
+    tables.add_rows("auc", rows)
+    aucs = tables["auc"]
+    n_methods = aucs.groupby("dataset")["p_chance"].transform("count")
+    aucs["p_chance_adjusted"] = (aucs["p_chance"] * n_methods).clip(upper=1)
+    for name in _BY_RUN:
+        tables.add(name, *parts[name])
+    tables.add("summary", method_means(aucs))
+    tables.add("significance", across_datasets(aucs, pairs))
+    optimistic = aucs[aucs["optimistic"]].groupby("dataset")["method"].agg(set)
+    tables.add(
+        "within_dataset",
+        *(within_dataset(name, folds[name], pairs, scheme, optimistic.get(name, set())) for name in designs),
+    )
+    tables.add_rows(
+        "timings",
+        ({"dataset": b.dataset, "method": b.method, "cpu_seconds": round(b.cpu_seconds, 4)} for b in benchmarks),
+    )
+
+
+def _details(predictions: pd.DataFrame, samples: pd.DataFrame, scheme: str) -> Iterator[tuple[str, pd.DataFrame]]:
+    curve = {"false_positive_rate": RATES.round(2), "sensitivity": mean_curve(predictions).round(4)}
+    yield "roc", pd.DataFrame(curve)
+    if samples["label"].nunique() > 2:
+        yield "class_recall", class_recalls(predictions, samples["group"])
+        yield "class_pairs", pair_aucs(predictions, scheme, samples["group"])

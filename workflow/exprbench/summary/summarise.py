@@ -1,0 +1,125 @@
+"""From the results of all jobs to every table and the verdict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import pandas as pd
+
+from exprbench.analyses.other_cohort import CohortResult
+from exprbench.evaluation.benchmark import Benchmark
+from exprbench.evaluation.design import Design
+from exprbench.evaluation.experiment import Experiment
+from exprbench.model.describe import MODEL_TABLES
+from exprbench.summary.data_checks import DataCheck
+from exprbench.summary.gain import transfer_gain
+from exprbench.summary.kdvs_agreement import agreement
+from exprbench.summary.performance import add_performance
+from exprbench.summary.provenance import run_provenance
+from exprbench.summary.published import Discovery, compare_with_published, transfer_counts
+from exprbench.summary.shuffles import permutation_table
+from exprbench.summary.standings import add_standings
+from exprbench.summary.tables import Tables
+from exprbench.summary.verdict import Verdict, decide
+
+
+@dataclass(frozen=True)
+class Summary:
+    """All that a run found. The report draws it, and adds nothing."""
+
+    tables: Tables
+    verdict: Verdict
+    provenance: dict[str, Any]
+    checks: Mapping[str, DataCheck]
+    designs: Mapping[str, Design]
+    discovery: Discovery
+    model_features: dict[tuple[str, str], list[str]]  # of each model in the config's `heat_maps`
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.tables.experiment
+
+
+def summarise(
+    experiment: Experiment,
+    benchmarks: Sequence[Benchmark],
+    designs: Mapping[str, Design],
+    checks: Mapping[str, DataCheck],
+    shared: pd.DataFrame,
+    shuffled: Sequence[pd.DataFrame],
+    curves: Sequence[pd.DataFrame],
+    cross_study: Sequence[Sequence[CohortResult]],
+    applied: Sequence[Sequence[CohortResult]],
+    ranked_terms: Discovery,
+    comparators: Discovery,
+    provenance: Mapping[str, Any],
+) -> Summary:
+    tables = Tables(experiment)
+    discovery = {name: {**ranked_terms[name], **comparators[name]} for name in ranked_terms}
+    tables.add("shared_samples", shared)
+    add_performance(tables, benchmarks, designs)
+    add_standings(tables, checks, benchmarks, designs)
+    tables.add("transfer_gain", transfer_gain(tables))
+    _add_models(tables, benchmarks)
+    _add_data_checks(tables, checks)
+
+    tables.add("shuffled_aucs", *shuffled)
+    tables.add("shuffled_labels", *([permutation_table(tables["shuffled_aucs"], tables["auc"])] if shuffled else []))
+    tables.add("learning_curve", *curves)
+    tables.add("cross_study", *(result.summary for result in chain(*cross_study)))
+    tables.add("applied", *(result.scores for result in chain(*applied)))
+    tables.add("applied_summary", *(result.summary for result in chain(*applied)))
+    terms = {name: found["terms"] for name, found in discovery.items()}
+    tables.add("kdvs_agreement", agreement(terms, experiment.families.values()))
+
+    tables.add("published", compare_with_published(tables, discovery))
+    tables.add("transfer_counts", transfer_counts(tables))
+    drawn = {(item.dataset, item.method) for item in experiment.config.heat_maps}
+    features = {(b.dataset, b.method): _model_features(b) for b in benchmarks if (b.dataset, b.method) in drawn}
+    record = run_provenance(experiment, checks, provenance)
+    return Summary(tables, decide(tables), record, checks, designs, discovery, features)
+
+
+def _add_models(tables: Tables, benchmarks: Sequence[Benchmark]) -> None:
+    for name in (*MODEL_TABLES, "gene_frequency"):
+        rows = (
+            {"dataset": result.dataset, "method": result.method} | row
+            for result in benchmarks
+            for row in result.description.get(name, [])
+        )
+        tables.add_rows(name, rows)
+
+
+def _model_features(result: Benchmark) -> list[str]:
+    """Return the features of the rules, or else of the weights, of the model fitted on all samples."""
+    in_rules = [feature for rule in result.description.get("rules", []) for feature in rule["features"]]
+    return list(dict.fromkeys(in_rules or [row["feature"] for row in result.description.get("weights", [])]))
+
+
+def _add_data_checks(tables: Tables, checks: Mapping[str, DataCheck]) -> None:
+    experiment = tables.experiment
+    ordered = [checks[name] for name in dict.fromkeys([*tables.targets, *checks])]
+    tables.add_rows("data_checks", (c.overview | {"family": experiment.family(c.name)} for c in ordered))
+    tables["data_checks"] = tables["data_checks"].astype({"duplicate_pairs": "Int64"})
+    tables.add("batches", *(check.batches for check in ordered))
+    tables.add("pca", *(check.pca for check in ordered))
+    genes, rows = {check.name: set(check.genes) for check in ordered}, []
+    for family, names in experiment.families.items():
+        if len(members := [name for name in names if name in genes]) > 1:
+            in_all = len(set.intersection(*(genes[name] for name in members)))
+            rows += [
+                {"family": family, "dataset": a, "other_dataset": b}
+                | {"n_genes": len(genes[a] & genes[b]), "n_in_all": in_all}
+                for a in members
+                for b in members
+            ]
+    tables.add_rows("shared_genes", rows)
+    stand_ins = experiment.config.stand_ins
+    tables.add_rows(
+        "unavailable",
+        (
+            {"dataset": name, "stand_in": stand_ins.get(name, ""), "reason": reason}
+            for name, reason in experiment.unavailable.items()
+        ),
+    )
