@@ -6,7 +6,6 @@ import pytest
 
 from exprbench.methods.description import Condition, Rule
 from exprbench.methods.rule_learning.items import NO_ITEM, Rules
-from exprbench.methods.rule_learning.parameters import RULE_PARAMETERS
 from exprbench.methods.rule_learning.rl import RLClassifier
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
 
@@ -162,7 +161,3 @@ def test_without_a_rule_it_always_abstains(X):
     fitted = RLClassifier().fit(X, np.arange(len(X)) % 2)
     assert fitted.describe().rules == ()
     assert fitted.assess(X).abstained.all()
-
-
-def test_rule_parameters_are_all_of_its_parameters():
-    assert set(RULE_PARAMETERS) == set(RLClassifier().get_params())

@@ -8,14 +8,15 @@ import pytest
 from sklearn.base import clone
 
 from exprbench.errors import CannotFit
+from exprbench.methods.context import Context
 from exprbench.methods.description import Condition, Origin, Rule
-from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS, RULE_PARAMETERS
 from exprbench.methods.rule_learning.priors import learn_source_rules
 from exprbench.methods.rule_learning.rl import RLClassifier
 from exprbench.methods.rule_learning.trl import TRLClassifier
 from exprbench.methods.rule_learning.trlfm import TRLFMClassifier
 from exprbench.methods.source import Source
 from exprbench.ontology.go import GeneOntology
+from exprbench.ontology.library import GeneSetLibrary
 from exprbench.ontology.modules import build_modules
 
 SAMPLE = np.arange(40)
@@ -51,7 +52,7 @@ def test_without_sources_it_is_rl(kind):
     assert features_of(kind()) == {"BEST"}
     assert list(kind().parts()) == [""]
     assert kind().get_params().items() >= RLClassifier().get_params().items()
-    settings = {name: object() for name in RULE_PARAMETERS}
+    settings = {name: object() for name in RLClassifier().get_params()}
     assert kind(**settings).get_params().items() >= settings.items()
 
 
@@ -158,14 +159,36 @@ def test_modules_that_link_nothing_give_no_figure(modules):
 
 
 def test_sources_alone_are_enough():
-    settings = {name: TRLFMClassifier().get_params()[name] for name in MODULE_PARAMETERS}
+    settings = {name: TRLFMClassifier().get_params()[name] for name in build_modules.__kwdefaults__}
     assert settings == build_modules.__kwdefaults__
     settings |= {"min_clusters": 4, "max_clusters": 5}
     modules = build_modules(["ATM"], GeneOntology.bundled(), **settings)
-    expected = {f"{module.name} {module.theme}" for module in modules if "TP53" in module.genes}
+    expected = {module.name for module in modules if "TP53" in module.genes}
     rules = TRLFMClassifier([study("s", "ATM")], **settings).fit(X[["BEST", "TP53"]], Y).describe().rules
     assert expected
     assert set(rules[0].origins) == {Origin("s", "ATM", name) for name in expected}
+
+
+def test_prepared_parameters_give_the_same_model_whatever_the_folds_seed():
+    sources, features = [study("s", "ATM")], X.columns.to_frame(name="symbol")
+    settings = {"min_clusters": 4, "max_clusters": 5}
+    alone = TRLFMClassifier(sources, **settings).fit(X, Y).describe()
+    prepared = TRLFMClassifier(**settings).prepare(Context(sources, features, GeneSetLibrary.bundled()))
+    assert TRLFMClassifier(**settings, **prepared, random_state=9).fit(X, Y).describe() == alone
+    assert (alone.modules[0].name, alone.modules[0].source_genes) == ("FM1", {"ATM"})
+
+
+def test_prepare_takes_the_users_sets_or_says_why_it_cannot_apply(tmp_path):
+    features = X.columns.to_frame(name="symbol")
+    (tmp_path / "own.gmt").write_text("repair\tna\tATM\tTP53\n")
+    own = GeneSetLibrary("unread.obo", "unread.gaf", tmp_path / "own.gmt")
+    prepared = TRLFMClassifier().prepare(Context([study("s", "ATM")], features, own))
+    assert prepared["modules"] == {"repair": {"ATM", "TP53"}}
+    with pytest.raises(CannotFit, match="no functional module"):
+        TRLFMClassifier().prepare(Context([study("s", "BEST")], features))
+    for kind in (TRLClassifier, TRLFMClassifier):
+        with pytest.raises(CannotFit, match="no source"):
+            kind().prepare(Context([], features))
 
 
 def test_clones_share_their_inputs_and_fits_can_be_pickled():

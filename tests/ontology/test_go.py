@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 from exprbench.errors import InputError
-from exprbench.ontology.files import BUNDLED, go_files
 from exprbench.ontology.go import ROOTS, GeneOntology
 from exprbench.paths import RESOURCES
 
@@ -128,11 +127,6 @@ def test_another_species_keeps_its_symbols(load):
 def test_bad_files(load, files, message):
     with pytest.raises(InputError, match=message):
         load(**files).gene_sets(propagate=True)
-
-
-def test_configured_files_replace_the_snapshot():
-    pinned = {"ontology": "a.obo", "annotations": {"url": "https://files.test/a.gaf.gz"}}
-    assert (go_files({}), go_files({"go": pinned})) == (BUNDLED, pinned)
 
 
 def test_snapshot():

@@ -12,6 +12,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from exprbench.arrays import Bools, Floats, Ints
+from exprbench.methods.context import Context
 from exprbench.methods.description import Description
 
 
@@ -57,6 +58,13 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     @abstractmethod
     def describe(self) -> Description:
         """Return the fitted model's features and, where it has them, its rules or weights."""
+
+    def prepare(self, context: Context) -> dict[str, Any]:
+        """Return the constructor parameters that all folds share, or raise `CannotFit`.
+
+        A benchmark calls this once per target and positive class, before any fit.
+        """
+        return {}
 
     def parts(self) -> dict[str, Self]:
         """Return the unfitted estimators, by name, whose mean figure stands for this one in a benchmark."""

@@ -3,7 +3,10 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from exprbench.ontology.modules import Module
 
 
 @dataclass(frozen=True)
@@ -39,13 +42,6 @@ class Rule:
     certainty: float = math.nan
     origins: tuple[Origin, ...] = ()
 
-    @classmethod
-    def from_dict(cls, data: Mapping[str, Any]) -> "Rule":
-        """Undo `dataclasses.asdict` and a trip through JSON."""
-        conditions = (Condition(**{**item, "knots": tuple(item["knots"])}) for item in data["conditions"])
-        origins = (Origin(**origin) for origin in data["origins"])
-        return cls(tuple(conditions), data["label"], data["certainty"], tuple(origins))
-
 
 @dataclass(frozen=True)
 class Description:
@@ -58,3 +54,4 @@ class Description:
     source_weights: Mapping[str, float] = field(default_factory=dict)
     settings: Mapping[str, float | str] = field(default_factory=dict)  # values chosen in inner folds
     terms: Mapping[str, float] = field(default_factory=dict)  # gene sets used, with their inner error
+    modules: tuple["Module", ...] = ()  # the functional modules that were built from GO

@@ -24,6 +24,7 @@ class Source:
     expression: pd.DataFrame
     labels: ArrayLike
     read_log_values: Callable[[], pd.DataFrame] | None = None
+    groups: ArrayLike | None = None  # each sample's patient, say; folds within the source keep them whole
 
     @cached_property
     def log_values(self) -> pd.DataFrame:
@@ -38,6 +39,15 @@ class Source:
         if set(labels.tolist()) != set(classes.tolist()) or len(labels) != len(self.expression):
             raise ValueError(f"Source {self.name} needs one label per sample, using the classes {classes}.")
         return np.searchsorted(classes, labels)
+
+    def group_codes(self) -> Ints | None:
+        """Return each sample's group as a number. A sample without a group is its own."""
+        if self.groups is None:
+            return None
+        codes = pd.factorize(np.asarray(self.groups))[0]
+        if len(codes) != len(self.expression):
+            raise ValueError(f"Source {self.name} needs one group per sample.")
+        return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Source":
         return self

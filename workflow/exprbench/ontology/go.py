@@ -9,10 +9,9 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING
 
 from exprbench.data.compression import read_bytes
-from exprbench.data.locations import local_path
 from exprbench.errors import InputError, suggest
-from exprbench.ontology.files import BUNDLED
 from exprbench.ontology.gaf import read_gaf
+from exprbench.paths import RESOURCES
 
 if TYPE_CHECKING:
     from goatools.obo_parser import GODag
@@ -42,7 +41,7 @@ class GeneOntology:
 
     @classmethod
     def bundled(cls) -> "GeneOntology":
-        return cls(local_path(BUNDLED["ontology"]), local_path(BUNDLED["annotations"]))
+        return cls(RESOURCES / "go/go.obo.gz", RESOURCES / "go/human.gaf.gz")
 
     @cached_property
     def _text(self) -> str:

@@ -27,6 +27,7 @@ class Module:
     terms: tuple[str, ...]  # the most central first
     silhouette: float
     genes: frozenset[str]
+    source_genes: frozenset[str]  # those that the module was built from
 
 
 def build_modules(
@@ -64,7 +65,7 @@ def build_modules(
         centrality = similarity[np.ix_(members, members)].sum(axis=1).round(9)
         own = tuple(terms[member] for member in members[np.argsort(-centrality, kind="stable")])
         annotated = frozenset(gene for term in own for gene in genes_of[term])
-        modules.append(Module(f"FM{number}", go.name(own[0]), own, silhouette, annotated))
+        modules.append(Module(f"FM{number}", go.name(own[0]), own, silhouette, annotated, annotated & wanted))
     return modules
 
 

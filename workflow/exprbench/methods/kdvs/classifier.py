@@ -6,14 +6,17 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
+import pandas as pd
 from sklearn.utils._param_validation import Interval, StrOptions
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
+from exprbench.methods.context import Context
 from exprbench.methods.description import Description
 from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
 from exprbench.methods.kdvs.tuning import LAMBDAS, MUS, TAUS, refit
+from exprbench.ontology.library import GeneSetLibrary
 
 
 class KDVSClassifier(TunedLinearClassifier):
@@ -87,14 +90,20 @@ class KDVSClassifier(TunedLinearClassifier):
         """Share the gene sets: copying them name by name would cost more than a fit."""
         return type(self)(**self.get_params(deep=False))
 
+    def prepare(self, context: Context) -> dict[str, Any]:
+        library = context.library or GeneSetLibrary.bundled()
+        gene_sets = library.feature_sets(context.features, self.domain, self.propagate)
+        if not gene_sets:
+            raise CannotFit("no annotated gene")
+        return {"gene_sets": gene_sets}
+
     def _column_sets(self) -> tuple[ColumnSets, list[list[str]]]:
         gene_sets = self.gene_sets
         if gene_sets is None:
             if not hasattr(self, "feature_names_in_"):
                 return ColumnSets.of([range(self.n_features_in_)]), [["all features"]]
-            from exprbench.ontology.go import GeneOntology
-
-            gene_sets = GeneOntology.bundled().gene_sets(self.domain, self.propagate)
+            features = pd.Index(self.feature_names_in_).to_frame(name="symbol")
+            gene_sets = self.prepare(Context((), features))["gene_sets"]
         sets, terms = distinct_sets(gene_sets, self._feature_names().tolist(), self.min_size, self.max_size)
         if not terms:
             limited = self.min_size > 1 or self.max_size is not None

@@ -9,12 +9,19 @@ import pandas as pd
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.rule_learning.ebd import Cuts
-from exprbench.methods.rule_learning.parameters import RULE_PARAMETERS
 from exprbench.methods.rule_learning.priors import SourceRules, learn_source_rules
 from exprbench.methods.rule_learning.rl import RLClassifier
 from exprbench.methods.source import Source
 
 _LAST_CUTS: dict[tuple[bytes, bytes, float], Cuts] = {}
+_RL_PARAMETERS = tuple(RLClassifier().get_params())
+
+
+def by_name(sources: Sequence[Source] | None) -> dict[str, Source]:
+    named = {source.name: source for source in sources or ()}
+    if len(named) < len(sources or ()):
+        raise ValueError(f"Each source needs a name of its own, but they are {sources}.")
+    return named
 
 
 class BorrowingClassifier(RLClassifier):
@@ -30,20 +37,14 @@ class BorrowingClassifier(RLClassifier):
     sources: Sequence[Source] | None
     source_rules: SourceRules | None
 
-    def _named_sources(self) -> dict[str, Source]:
-        named = {source.name: source for source in self.sources or ()}
-        if len(named) < len(self.sources or ()):
-            raise ValueError(f"Each source needs a name of its own, but they are {self.sources}.")
-        return named
-
     def _source_rules(self) -> SourceRules:
-        """Return the given rule models, or else learn them with this estimator's settings."""
-        if self.source_rules is not None:
-            return self.source_rules
-        settings = {name: getattr(self, name) for name in RULE_PARAMETERS}
-        return {
-            name: learn_source_rules(source, **settings) for name, source in self._named_sources().items()
-        }
+        """Return the given rule models, or else learn them."""
+        return self._learn_rules(self.sources or ()) if self.source_rules is None else self.source_rules
+
+    def _learn_rules(self, sources: Sequence[Source]) -> SourceRules:
+        """Return RL's model of each source, with this estimator's settings."""
+        settings = {name: getattr(self, name) for name in _RL_PARAMETERS}
+        return {name: learn_source_rules(source, **settings) for name, source in by_name(sources).items()}
 
     def _genes(self) -> pd.Index:
         if not hasattr(self, "feature_names_in_"):

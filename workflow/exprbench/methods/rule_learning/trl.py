@@ -8,7 +8,8 @@ from sklearn.utils._param_validation import StrOptions
 
 from exprbench.arrays import Floats
 from exprbench.errors import CannotFit
-from exprbench.methods.rule_learning.borrowing import BorrowingClassifier
+from exprbench.methods.context import Context
+from exprbench.methods.rule_learning.borrowing import BorrowingClassifier, by_name
 from exprbench.methods.rule_learning.items import Items
 from exprbench.methods.rule_learning.priors import SourceRules, structure_priors, whole_rule_priors
 from exprbench.methods.rule_learning.rl import Priors
@@ -75,9 +76,13 @@ class TRLClassifier(BorrowingClassifier):
         self.mode = mode
         self.each_source = each_source
 
+    def prepare(self, context: Context) -> dict[str, Any]:
+        sources = context.required_sources()
+        return {"sources": sources, "source_rules": self._learn_rules(sources)}
+
     def parts(self) -> dict[str, Self]:
         """Return one estimator per source, by name, when `each_source` is set."""
-        sources, rules = self._named_sources(), self.source_rules
+        sources, rules = by_name(self.sources), self.source_rules
         if not self.each_source or not (sources or rules):
             return super().parts()
         return {
@@ -91,7 +96,7 @@ class TRLClassifier(BorrowingClassifier):
     def _priors(self, X: Floats, items: Items) -> Priors | None:
         if not self.sources and not self.source_rules:
             return None
-        sources, genes = self._named_sources().values(), self._genes()
+        sources, genes = by_name(self.sources).values(), self._genes()
         if sources and not any(
             (genes.get_indexer(source.expression.columns) >= 0).any() for source in sources
         ):

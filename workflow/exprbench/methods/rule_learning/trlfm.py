@@ -1,6 +1,7 @@
 """Transfer rule learning through functional modules."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
@@ -10,25 +11,21 @@ from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats
 from exprbench.errors import CannotFit, suggest
+from exprbench.methods.context import Context
+from exprbench.methods.description import Description
 from exprbench.methods.rule_learning.borrowing import BorrowingClassifier
 from exprbench.methods.rule_learning.items import Items
-from exprbench.methods.rule_learning.parameters import MODULE_PARAMETERS
 from exprbench.methods.rule_learning.priors import SourceRules, module_priors, rule_genes
 from exprbench.methods.rule_learning.rl import Priors
 from exprbench.methods.source import Source
+from exprbench.ontology.library import GeneSetLibrary
+from exprbench.ontology.modules import Module, build_modules
 
-Modules = Mapping[str, Collection[str]]
+Modules = Mapping[str, Collection[str] | Module]
 
-
-@lru_cache(maxsize=8)
-def _bundled_modules(genes: tuple[str, ...], **module_params: Any) -> Modules:
-    """Build modules once for all folds; they depend on no target sample."""
-    # Imported here because workflow jobs are handed their modules, and these are slow to load.
-    from exprbench.ontology.go import GeneOntology
-    from exprbench.ontology.modules import build_modules
-
-    modules = build_modules(genes, GeneOntology.bundled(), **module_params)
-    return {f"{module.name} {module.theme}": module.genes for module in modules}
+_MODULE_PARAMETERS = tuple(build_modules.__kwdefaults__ or ())
+# Modules depend on no target sample, so folds and targets with the same source genes share them.
+_cached_modules = lru_cache(maxsize=8)(build_modules)
 
 
 class TRLFMClassifier(BorrowingClassifier):
@@ -116,6 +113,13 @@ class TRLFMClassifier(BorrowingClassifier):
         self.part_of_weight = part_of_weight
         self.random_state = random_state
 
+    def prepare(self, context: Context) -> dict[str, Any]:
+        source_rules = self._learn_rules(context.required_sources())
+        modules = self._build_modules(source_rules, context.library)
+        if not modules:
+            raise CannotFit("no functional module: the sources' rules have too few annotated genes")
+        return {"source_rules": source_rules, "modules": modules}
+
     def parts(self) -> dict[str, Self]:
         """Return one estimator per module that holds a source gene, by name, when `each_module` is set."""
         if not self.each_module or self.only_module is not None:
@@ -123,17 +127,31 @@ class TRLFMClassifier(BorrowingClassifier):
         parts = {name: clone(self).set_params(only_module=name) for name in self._seeded_modules()}
         return parts or super().parts()
 
-    def _seeded_modules(self) -> Modules:
-        """Return the modules that hold a gene of the sources' rules; no other can yield a prior."""
+    def _build_modules(self, source_rules: SourceRules, library: GeneSetLibrary | None = None) -> Modules:
+        library = library or GeneSetLibrary.bundled()
+        if library.is_custom:
+            return library.gene_sets()
+        genes = tuple(rule_genes(source_rules))
+        settings = {name: getattr(self, name) for name in _MODULE_PARAMETERS}
+        modules = _cached_modules(genes, library.go, **settings) if genes else []
+        return {module.name: module for module in modules}
+
+    def _modules(self) -> Modules:
+        """Return the given modules, or else build them from the bundled GO."""
+        return self._build_modules(self._source_rules()) if self.modules is None else self.modules
+
+    def _seeded_modules(self) -> dict[str, Collection[str]]:
+        """Return the genes of the modules that hold a source rule's gene; no other can yield a prior."""
         seeds = rule_genes(self._source_rules()).keys()
-        if not seeds:
-            return {}
-        modules = self.modules
-        if modules is None:
-            modules = _bundled_modules(
-                tuple(seeds), **{name: getattr(self, name) for name in MODULE_PARAMETERS}
-            )
-        return {name: module for name, module in modules.items() if not seeds.isdisjoint(module)}
+        genes_of = {
+            name: module.genes if isinstance(module, Module) else module
+            for name, module in self._modules().items()
+        }
+        return {name: genes for name, genes in genes_of.items() if not seeds.isdisjoint(genes)}
+
+    def describe(self) -> Description:
+        built = tuple(module for module in self._modules().values() if isinstance(module, Module))
+        return replace(super().describe(), modules=built)
 
     def _priors(self, X: Floats, items: Items) -> Priors | None:
         if not self.sources and not self.source_rules:

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from exprbench.arrays import Bools, Floats
+from exprbench.arrays import Bools, Floats, Ints
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.ridge import Study, correlation, emphasised, standardised
 from exprbench.stats.folds import stratified_folds
@@ -53,7 +53,10 @@ def as_lender(source: Source, genes: NDArray[np.object_], classes: NDArray[Any],
     key = (genes.tolist(), classes.tolist(), max_genes)
     if source not in _lenders or _lenders[source][0] != key:
         study, spread = standardised(_aligned(source, genes), source.codes(classes))
-        _lenders[source] = key, Lender(study, spread > 0, study.effects(), _skill(study, max_genes))
+        _lenders[source] = (
+            key,
+            Lender(study, spread > 0, study.effects(), _skill(study, source.group_codes(), max_genes)),
+        )
     return _lenders[source][1]
 
 
@@ -67,9 +70,9 @@ def _aligned(source: Source, genes: NDArray[np.object_]) -> NDArray[np.float32]:
     return values
 
 
-def _skill(study: Study, max_genes: int) -> float:
+def _skill(study: Study, groups: Ints | None, max_genes: int) -> float:
     score = np.zeros(len(study.y))
-    for train, test in stratified_folds(study.y, None, 5, np.random.default_rng(0)):
+    for train, test in stratified_folds(study.y, groups, 5, np.random.default_rng(0)):
         part = Study(study.z[train], study.y[train])
         weights = part.signature(part.effects(), max_genes)
         used = np.flatnonzero(weights)

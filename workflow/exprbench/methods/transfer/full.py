@@ -11,6 +11,7 @@ from sklearn.utils._param_validation import Interval
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.context import Context
 from exprbench.methods.description import Description
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.borrowing import Lender, Loan, as_lender, borrow
@@ -54,6 +55,9 @@ class TransferClassifier(LinearClassifier):
         self.signature_genes = signature_genes
         self.sources = sources
         self.random_state = random_state
+
+    def prepare(self, context: Context) -> dict[str, Any]:
+        return {"sources": list(context.sources)}
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         sources = self.sources or ()
