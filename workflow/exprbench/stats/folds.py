@@ -1,8 +1,11 @@
-"""Stratified folds that keep groups whole, for outer and inner cross-validation alike."""
+"""Stratified folds and shuffles that keep groups whole, for outer and inner cross-validation alike."""
 
 import numpy as np
+from scipy.special import gammaln
 
 from exprbench.arrays import Ints
+
+_MOST_LABELLINGS = 2000
 
 
 def class_counts_by_group(y: Ints, groups: Ints | None) -> tuple[Ints, Ints]:
@@ -57,3 +60,30 @@ def shuffle_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> In
         members = by_group[sizes[group_of[by_group]] == size].reshape(-1, size)
         shuffled[members] = rng.permuted(y[rng.permutation(members)], axis=1)
     return shuffled
+
+
+def exchangeable_units(y: Ints, groups: Ints | None) -> tuple[Ints, Ints, Ints]:
+    """Return each sample's unit, and each unit's class and stratum. Units swap labels within a stratum.
+
+    A group of one class is one unit, whatever its size. A group of several classes is a stratum of samples.
+    """
+    group_of, counts = class_counts_by_group(y, groups)
+    mixed = ((counts > 0).sum(axis=1) > 1)[group_of]
+    names = np.where(mixed, len(y) + np.arange(len(y)), group_of)
+    _, first, unit_of = np.unique(names, return_index=True, return_inverse=True)
+    return unit_of, y[first], np.where(mixed, group_of + 1, 0)[first]
+
+
+def labellings(y: Ints, strata: Ints, rng: np.random.Generator) -> Ints:
+    """Return `y` and its distinct shuffles within strata, as rows: all of them, or 2,000 at random."""
+    stratum_of, counts = class_counts_by_group(y, strata)
+    log_possible = gammaln(counts.sum(axis=1) + 1).sum() - gammaln(counts + 1).sum()
+    wanted = round(np.exp(min(log_possible, np.log(_MOST_LABELLINGS))))
+    found = {y.tobytes(): y}
+    while len(found) < wanted:
+        drawn = np.tile(y, (wanted, 1))
+        for stratum in np.flatnonzero((counts > 0).sum(axis=1) > 1):
+            members = stratum_of == stratum
+            drawn[:, members] = rng.permuted(drawn[:, members], axis=1)
+        found |= {row.tobytes(): row for row in drawn}
+    return np.array(list(found.values())[:wanted])

@@ -1,0 +1,234 @@
+"""Find the samples that come from one patient, so that folds and shuffles can keep them together.
+
+Likeness is the partial correlation of two samples given all the others. It is high for what those two alone
+share, and low for what a whole class, subtype or batch shares.
+"""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import linkage
+from scipy.sparse.csgraph import connected_components
+from scipy.spatial.distance import squareform
+from scipy.special import ndtri
+
+from exprbench.arrays import Bools, Floats, Ints
+
+_PATIENT = re.compile(
+    r"(patient|subject|donor|individual|participant|person|animal|mouse) ?(id|no|number|code)?"
+)
+_TRAIT = re.compile(r"\b(age|stage|grade|(sub)?type|histology|sex|gender)\b")
+_TECHNICAL = re.compile(
+    r"batch|flow ?cell|sentrix|\b(plate|lane|run|chip|beadchip|slide|lot|kit|scanner|instrument|sequencer|"
+    r"platform|operator|technician|lab|laboratory|cent(er|re)|hospital|institution|provider|extraction|"
+    r"master ?mix|library prep|(source|study|collection) site)(id|no)?\b"
+)
+_CLINICAL = re.compile(
+    r"birth|death|diagnos|surg|follow|relaps|recur|progress|surviv|metasta|treat|therap|contact|onset|admi[st]|"
+    r"discharg|enrol|consent|transplant|vaccin|resect|"
+    r"\b(dob|dod|dx|born|died|dead|alive|seen|visit|event|censor\w*|os|dfs|rfs|pfs|fu|operation|germinal)\b"
+)
+_DATE = re.compile(
+    r"(?i)(?<![\d.])((?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|"
+    r"(?:\d\d?[- ]?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]?(?:\d\d?,? )?(?:\d\d){1,2}|"
+    r"(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
+)
+# The chip in an Illumina or Agilent array's barcode, and the plate in a TCGA aliquot's.
+_BARCODES = (
+    r"(?<!\d)(\d{10,12})_(?:R\d\dC\d\d|[A-L])(?![A-Za-z\d])",
+    r"(?<!\d)(25\d{10})_",
+    r"TCGA(?:[-.]\w+){4}[-.](\w{4})[-.]\d\d",
+)
+# What is left of P1_a, P1a or "patient 1, tumour" once the part that tells the repeats apart is gone.
+_STEMS = (r"^(.+)[\W_]+[^\W_]+$", r"^\D*(\d+)", r"^(TCGA.\w\w.\w{4})")
+_MOST_PER_STEM = 6
+# In standard errors. The first is a chance of 1 in 2,000; a field named as the patient needs less.
+_ALIKE, _ALIKE_IF_NAMED = 3.3, 1.0
+_LEAST_SCORE = 0.3
+# Unrelated samples form a few loose clusters too. So the looser the clusters, the more of them it takes:
+# (times closer than to any other sample, number of clusters, share of the samples).
+_ENOUGH_CLUSTERS = ((1.1, 10, 0.9), (1.5, 6, 0.6), (2.5, 3, 0.3), (3.5, 3, 0.15), (5, 3, 0.1), (12, 1, 0))
+_NEGLIGIBLE_LIKENESS = 0.015
+
+
+class Replicates(NamedTuple):
+    groups: pd.Series  # missing for a sample that stands alone
+    fields: list[str]
+    n_unnamed: int  # the groups that none of `fields` names
+
+
+def find_replicates(values: pd.DataFrame, fields: pd.DataFrame, labels: pd.Series) -> Replicates:
+    """Group the samples that share a patient-like value of a field, or that form a tight cluster."""
+    y = pd.factorize(labels)[0]
+    correlation, likeness = _correlations(values.to_numpy())
+    scores = _normal_scores(likeness, y)
+    together = np.eye(len(y), dtype=bool)
+    names = pd.Series(np.nan, index=values.index, dtype="str")
+    used = []
+
+    candidates = [(*each, _codes(each[1], y)) for each in _candidates(fields)]
+    # The closest groups go first, so that a trait of the patient finds nothing left to explain.
+    candidates.sort(key=lambda each: (not each[2], -_mean(scores[_pairs(each[3])])))
+    for name, cells, named, codes in candidates:
+        if _evidence(codes, scores, ~together) > (_ALIKE_IF_NAMED if named else _ALIKE):
+            joined = _join(together | _pairs(codes))
+            if _leaves_two_groups(joined, y):
+                together = joined
+                if name is not None:
+                    used.append(name)
+                    names = names.fillna(cells.where(_pairs(codes).any(axis=1)))
+
+    for members in _tight_clusters(correlation, likeness, y):
+        group = together[members].any(axis=0)
+        joined = together | np.outer(group, group)
+        together = joined if _leaves_two_groups(joined, y) else together
+
+    first = together.argmax(axis=1)
+    repeated = together.sum(axis=1) > 1
+    unnamed = repeated & names.groupby(first).transform("first").isna().to_numpy()
+    # A group takes the name of its first sample, as two fields may use the same values.
+    groups = pd.Series(values.index[first], index=values.index, dtype="str").where(repeated)
+    return Replicates(groups, list(dict.fromkeys(used)), len(set(first[unnamed])))
+
+
+def _correlations(x: Floats) -> tuple[Floats, Floats]:
+    """Return the samples' correlations over standardised genes, and their partial correlations."""
+    n = len(x)
+    products, sums = np.zeros((n, n)), np.zeros(n)
+    for block in np.array_split(x, x.shape[1] // 2000 + 1, axis=1):
+        spread = block.std(axis=0)
+        z = (block - block.mean(axis=0)) / np.where(spread > 1e-9, spread, np.inf)
+        products += z @ z.T
+        sums += z.sum(axis=1)
+    correlation = _unit_diagonal(products - np.outer(sums, sums) / x.shape[1])
+    # The ridge allows for fewer genes than samples; 1/n restores the direction that centring removed.
+    return correlation, -_unit_diagonal(np.linalg.inv(correlation + np.eye(n) + 1 / n))
+
+
+def _unit_diagonal(matrix: Floats) -> Floats:
+    scale = np.sqrt(np.maximum(np.diag(matrix), 1e-12))
+    return matrix / np.outer(scale, scale)
+
+
+def _normal_scores(likeness: Floats, y: Ints) -> Floats:
+    """Rank each pair among the pairs of the same two classes, so that sharing a class counts for nothing."""
+    a, b = np.triu_indices(len(y), 1)
+    kinds = pd.Series(likeness[a, b]).groupby(np.minimum(y[a], y[b]) * len(y) + np.maximum(y[a], y[b]))
+    return squareform(ndtri(kinds.rank() / (kinds.transform("size") + 1)))
+
+
+def _candidates(fields: pd.DataFrame) -> Iterator[tuple[str | None, pd.Series, bool]]:
+    """Yield a field's name (None for the samples' own names), values, and whether it is called a patient."""
+    for name, cells in [*fields.items(), (None, fields.index.to_series().astype("str"))]:
+        words = _words(name or "")
+        if _TRAIT.search(words) or technical_readings(name or "", cells):
+            continue
+        named = bool(_PATIENT.fullmatch(words))
+        if not cells.dropna().is_unique:
+            sizes = cells.value_counts()
+            # Patients are many and their groups small; stages and subtypes are few and large.
+            if len(sizes) >= (4 if named else max(6, np.average(sizes, weights=sizes) / 1.5)):
+                yield name, cells, named
+        elif cells.count() > pd.to_numeric(cells, errors="coerce").count():
+            for stems in (cells.str.extract(pattern)[0] for pattern in _STEMS):
+                if stems.nunique() >= 6 and 1 < stems.value_counts().max() <= _MOST_PER_STEM:
+                    yield name, stems, False
+
+
+def _codes(cells: pd.Series, y: Ints) -> Ints:
+    """Number the values in order. A gap is -1, as is a value that covers a class or a third of a study."""
+    numbers = pd.to_numeric(cells, errors="coerce")
+    codes = pd.factorize(numbers if numbers.count() == cells.count() else cells, sort=True)[0]
+    sizes = np.bincount(codes + 1)[codes + 1]
+    for label in range(y.max() + 1):
+        if np.ptp(codes[y == label]) == 0:
+            codes[codes == codes[y == label][0]] = -1
+    return np.where(sizes > len(y) / 3, -1, codes)
+
+
+def _pairs(codes: Ints, step: int = 0) -> Bools:
+    """Mark the pairs of samples whose codes are `step` apart."""
+    known = np.outer(codes >= 0, codes >= 0) & ~np.eye(len(codes), dtype=bool)
+    return known & (np.abs(codes[:, None] - codes) == step)
+
+
+def _mean(scores: Floats) -> float:
+    return float(scores.sum() / max(len(scores), 1))
+
+
+def _evidence(codes: Ints, scores: Floats, apart: Bools) -> float:
+    """Return how alike the samples with equal values are, in standard errors, among pairs still apart."""
+    pairs = _pairs(codes) & apart
+    if not pairs.any():
+        return 0
+    # Each sample counts once, so that one large group, such as "unknown", does not decide.
+    weights = 1 / pairs.sum(axis=1)[pairs.nonzero()[0]]
+    equal = np.average(scores[pairs], weights=weights)
+    error = np.sqrt(2 * (weights**2).sum()) / weights.sum()
+    # With a dose or a score, neighbouring values are as alike as equal ones. One standard error is forgiven.
+    neighbouring = max(_mean(scores[_pairs(codes, step=1) & apart]) - error, 0)
+    return float((equal - neighbouring) / error) if equal >= _LEAST_SCORE else 0
+
+
+def _join(linked: Bools) -> Bools:
+    component = connected_components(linked, directed=False)[1]
+    return component[:, None] == component
+
+
+def _leaves_two_groups(together: Bools, y: Ints) -> bool:
+    classes = [np.flatnonzero(y == label) for label in range(y.max() + 1)]
+    return not any(len(members) > 1 and together[members[0], members].all() for members in classes)
+
+
+def _tight_clusters(correlation: Floats, likeness: Floats, y: Ints) -> list[list[int]]:
+    """Return the small clusters that stand well apart from every other sample, if chance cannot explain them."""
+    n = len(y)
+    classes = y[:, None] == np.arange(y.max() + 1)
+    largest = max(np.sqrt(n), min(n / 6, 10))
+    nodes = [[sample] for sample in range(n)]
+    standing: dict[int, float] = {}
+    for left, right in linkage(squareform(1 - likeness, checks=False), "average")[:, :2].astype(int):
+        members = nodes[left] + nodes[right]
+        nodes.append(members)
+        # Most of a class is the signal itself, however tight.
+        if len(members) > largest or (classes[members].sum(axis=0) > classes.sum(axis=0) / 2).any():
+            continue
+        inside, outside = np.ix_(nodes[left], nodes[right]), np.ix_(members, np.delete(range(n), members))
+        by_likeness = likeness[inside].mean() / max(
+            likeness[outside].max(axis=1).mean(), _NEGLIGIBLE_LIKENESS
+        )
+        by_distance = (1 - correlation[outside].max(axis=1).mean()) / max(
+            1 - correlation[inside].mean(), 1e-9
+        )
+        standing[len(nodes) - 1] = max(by_likeness, by_distance)
+
+    def closer_than(times: float) -> list[list[int]]:
+        return [nodes[node] for node, ratio in standing.items() if ratio >= times]
+
+    for times, number, share in _ENOUGH_CLUSTERS:
+        found = closer_than(times)
+        if len(found) >= number and len(set().union(*found)) >= share * n:
+            return closer_than(max(1, 0.6 * times))  # the study has repeats, so looser ones count too
+    return []
+
+
+def technical_readings(name: str, cells: pd.Series) -> list[pd.Series]:
+    """Return the batches that a field may stand for, finest first; none if it is not technical."""
+    words = _words(name)
+    if cells.nunique() < 2 or (_CLINICAL.search(words) and "batch" not in words):
+        return []
+    most = 0.8 * cells.count()
+    readings = [cells] if _TECHNICAL.search(words) else []
+    readings += [chip for form in _BARCODES if (chip := cells.str.extract(form)[0]).count() > most]
+    if (day := cells.str.extract(_DATE)[0]).count() > most:
+        dates = pd.to_datetime(day, format="mixed", errors="coerce")
+        readings += [day, dates.dt.strftime("%Y-%m"), dates.dt.strftime("%Y")]
+    return [each for each in readings if 1 < each.nunique() < each.count()]
+
+
+def _words(name: str) -> str:
+    """Return "scan date" for ScanDate, scan_date and "Scan.date2"."""
+    return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))
