@@ -1,4 +1,4 @@
-"""Figures from one method's predictions on one dataset."""
+"""The AUC and accuracy of one method's predictions on one dataset."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Bools, Floats
+from exprbench.arrays import Bools, Floats, Ints
 from exprbench.evaluation.splits import SINGLES
 from exprbench.stats.auc import auc
 
@@ -18,6 +18,7 @@ class Ranking(NamedTuple):
     is_positive: Bools
     score: Floats
     n_train: int
+    rows: Ints  # positions in the predictions
 
 
 def rankings(predictions: pd.DataFrame) -> Iterator[Ranking]:
@@ -25,22 +26,25 @@ def rankings(predictions: pd.DataFrame) -> Iterator[Ranking]:
 
     The exception is the published leave-one-out protocol, whose pooled scores count as one fold.
     """
-    single = predictions["repeat"] == SINGLES
-    ranked = predictions.assign(fold=0) if single.all() else predictions[~single]
-    is_positive = (ranked["label"] == ranked["positive"]).to_numpy()
-    score, n_train = ranked["score"].to_numpy(), ranked["n_train"].to_numpy()
-    for (part, repeat, fold, _), at in ranked.groupby(["part", "repeat", "fold", "positive"]).indices.items():
-        yield Ranking((part, repeat, fold), is_positive[at], score[at], n_train[at[0]])
+    pooled = (predictions["repeat"] == SINGLES).all()
+    keys = (predictions.assign(fold=0) if pooled else predictions).groupby(
+        ["part", "repeat", "fold", "positive"]
+    )
+    is_positive = (predictions["label"] == predictions["positive"]).to_numpy()
+    score, n_train = predictions["score"].to_numpy(), predictions["n_train"].to_numpy()
+    for (part, repeat, fold, _), at in keys.indices.items():
+        if pooled or repeat != SINGLES:
+            yield Ranking((part, repeat, fold), is_positive[at], score[at], n_train[at[0]], at)
 
 
 def fold_aucs(predictions: pd.DataFrame) -> pd.DataFrame:
     """Return the AUC of each part and fold, averaged over positive classes."""
     rows: dict[tuple[str, int, int], list[tuple[float, ...]]] = {}
-    for key, is_positive, score, n_train in rankings(predictions):
-        figures = (auc(is_positive, score), n_train, len(score), is_positive.sum(), (~is_positive).sum())
-        rows.setdefault(key, []).append(figures)
+    for key, is_positive, score, n_train, _ in rankings(predictions):
+        values = (auc(is_positive, score), n_train, len(score), is_positive.sum(), (~is_positive).sum())
+        rows.setdefault(key, []).append(values)
     return pd.DataFrame(
-        [(*key, *np.mean(figures, axis=0)) for key, figures in rows.items()], columns=FOLD_COLUMNS
+        [(*key, *np.mean(values, axis=0)) for key, values in rows.items()], columns=FOLD_COLUMNS
     )
 
 
@@ -57,7 +61,7 @@ def mean_auc(predictions: pd.DataFrame, protocol: str) -> float:
     return float(combine_parts(fold_aucs(predictions), protocol)[0]["auc"].mean())
 
 
-def _confusion_figures(confusion: np.ndarray) -> tuple[float, float, float]:
+def _confusion_metrics(confusion: np.ndarray) -> tuple[float, float, float]:
     """Return accuracy, balanced accuracy and MCC, from counts with true classes in rows."""
     n, correct, true, called = (
         confusion.sum(),
@@ -70,22 +74,27 @@ def _confusion_figures(confusion: np.ndarray) -> tuple[float, float, float]:
     return correct / n, (confusion.diagonal()[true > 0] / true[true > 0]).mean(), mcc
 
 
-def decision_metrics(predictions: pd.DataFrame) -> dict[str, float]:
-    """Return figures over each repeat's decisions, averaged over repeats and parts.
-
-    An abstention counts with its forced prediction. Leave-one-out uses the single samples.
-    """
+def decisions(predictions: pd.DataFrame) -> pd.DataFrame:
+    """Return the rows that count as decisions: under leave-one-out, those of the single samples."""
     singles = predictions[predictions["repeat"] == SINGLES]
-    decided = (singles if len(singles) else predictions).drop_duplicates(["part", "repeat", "sample"])
+    return singles if len(singles) else predictions
+
+
+def decision_metrics(predictions: pd.DataFrame) -> dict[str, float]:
+    """Return the metrics of each repeat's decisions, averaged over repeats and parts.
+
+    An abstention counts with its forced prediction.
+    """
+    decided = decisions(predictions).drop_duplicates(["part", "repeat", "sample"])
     codes, classes = pd.factorize(pd.concat([decided["label"], decided["predicted"]]))
     cells = codes[: len(decided)] * len(classes) + codes[len(decided) :]
-    figures = [
-        _confusion_figures(
+    by_repeat = [
+        _confusion_metrics(
             np.bincount(cells[at], minlength=len(classes) ** 2).reshape(len(classes), -1) * 1.0
         )
         for at in decided.groupby(["part", "repeat"]).indices.values()
     ]
     means = dict(
-        zip(("accuracy", "balanced_accuracy", "mcc"), np.mean(figures, axis=0).tolist(), strict=True)
+        zip(("accuracy", "balanced_accuracy", "mcc"), np.mean(by_repeat, axis=0).tolist(), strict=True)
     )
     return means | {"abstention_rate": float(decided["abstained"].mean())}

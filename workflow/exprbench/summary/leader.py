@@ -1,0 +1,53 @@
+"""The best method's AUC, less what it gained by being picked from several.
+
+Resampling the predictions removes only about half of that gain, since the samples that pick the
+leader also trained the models that score the others. So the estimate splits the noise instead
+(data fission, Leiner et al. 2023): simulated noise like the AUCs' own is added to pick a leader and
+subtracted to judge it, which makes the choice and the judgement independent.
+"""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Floats
+from exprbench.evaluation.metrics import combine_parts, fold_aucs, rankings
+from exprbench.evaluation.splits import SINGLES
+from exprbench.evaluation.uncertainty import Precision, mean_group_size
+from exprbench.stats.delong import placements
+
+_DRAWS = 2000
+# With less added noise the estimate is erratic. With more it picks badly, and understates a clear leader.
+_ADDED_NOISE = 0.75
+
+
+def _influences(predictions: pd.DataFrame, area: float, group_of: pd.Series) -> Floats:
+    """Return how far each group pulls the method's AUC. Methods that are pulled alike err together."""
+    pull = np.zeros(len(predictions))
+    for _, is_positive, score, _, rows in rankings(predictions):
+        class_size = np.where(is_positive, is_positive.sum(), (~is_positive).sum())
+        pull[rows] = (placements(is_positive, score) - area) / class_size
+    return np.bincount(group_of.loc[predictions["sample"]], pull, group_of.max() + 1).astype(float)
+
+
+def leader_auc(predictions: Mapping[str, pd.DataFrame], groups: pd.Series, seed: int) -> float:
+    """Return an AUC from the methods' mean to their best. `groups` is by sample."""
+    folds = [combine_parts(fold_aucs(own), "honest")[0] for own in predictions.values()]
+    areas, rng = np.array([own["auc"].mean() for own in folds]), np.random.default_rng(seed)
+    first = next(iter(predictions.values()))
+    scheme = "loo" if (first["repeat"] == SINGLES).any() else "kfold"
+    group_size = mean_group_size(first.groupby("sample")["label"].first(), groups)
+    precision = Precision(*np.mean([Precision.of(own, scheme, group_size) for own in folds], axis=0))
+    # On the arcsine scale the noise is about the same for a good method as for a poor one.
+    angles = np.arcsin(np.sqrt(areas))
+    error = np.sqrt(precision.inflation(areas.mean()) / precision.size(areas.mean())) / 2
+
+    group_of = pd.Series(pd.factorize(groups)[0], groups.index)
+    pulls = np.array([_influences(*each, group_of) for each in zip(predictions.values(), areas, strict=True)])
+    pulls += 1e-9 * rng.normal(size=pulls.shape)  # nothing pulls a perfect method, so it errs on its own
+    noise = rng.normal(size=(_DRAWS, pulls.shape[1])) @ pulls.T * error / np.linalg.norm(pulls, axis=1)
+    noise -= noise.mean(axis=0)
+    picked = (angles + noise * _ADDED_NOISE).argmax(axis=1)
+    judged = (angles - noise / _ADDED_NOISE)[np.arange(_DRAWS), picked].mean()
+    return float(np.clip(np.sin(max(judged, 0)) ** 2, areas.mean(), areas.max()))
