@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-
 from exprbench.config.schema import validated
-from exprbench.data.dataset import Dataset
 from exprbench.discovery.chunks import score_chunk
 from exprbench.discovery.ranking import rank_terms
 from exprbench.discovery.target import Catalogue, Target
+
+from exprbench.data.dataset import Dataset
 
 GENES = [f"G{number:03}" for number in range(300)]
 ROOT, BRANCHES = "GO:0008150", [f"GO:100000{branch}" for branch in range(3)]

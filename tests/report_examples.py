@@ -2,17 +2,17 @@
 
 import numpy as np
 import pandas as pd
+from exprbench.evaluation.aggregate import aggregate
+from exprbench.evaluation.model_tables import model_tables, module_table
+from exprbench.evaluation.result import PREDICTION_COLUMNS, Result
+from exprbench.report.run import Run
 
 from exprbench.analyses.shuffled_labels import permutation_table
 from exprbench.config.experiment import Experiment
 from exprbench.data.dataset import Dataset
-from exprbench.evaluation.aggregate import aggregate
 from exprbench.evaluation.design import write_splits
-from exprbench.evaluation.model_tables import model_tables, module_table
-from exprbench.evaluation.result import PREDICTION_COLUMNS, Result
 from exprbench.evaluation.sources import SHARED_COLUMNS
 from exprbench.evaluation.splits import SINGLES, make_splits
-from exprbench.report.run import Run
 from exprbench.tables import write_table
 from synthetic import study
 

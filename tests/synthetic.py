@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
+from exprbench.evaluation.task import Task
 
 from exprbench.data.dataset import standardise
-from exprbench.evaluation.task import Task
 from exprbench.methods.rule_learning.priors import learn_source_rules
 from exprbench.methods.source import Source
 

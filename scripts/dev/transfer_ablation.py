@@ -14,12 +14,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import yaml
+from exprbench.evaluation.inputs import load_task
 
 from exprbench.arrays import Floats
 from exprbench.config.experiment import Experiment
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.design import read_splits
-from exprbench.evaluation.inputs import load_task
 from exprbench.evaluation.metrics import mean_auc
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.borrowing import Loan

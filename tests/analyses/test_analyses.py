@@ -1,12 +1,12 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.methods.variant import Variant
 
 from exprbench.analyses.learning_curve import learning_curve
 from exprbench.analyses.shuffled_labels import BEST, null_aucs, permutation_table
 from exprbench.evaluation.splits import make_splits
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from synthetic import CV, study, task_of
 
 NB = Variant("nb", REGISTRY["nb"])

@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.methods.variant import Variant
 
 from exprbench.analyses.other_cohort import score_cohort
 from exprbench.data.duplicates import duplicate_pairs
 from exprbench.evaluation.design import labelled_samples
 from exprbench.evaluation.sources import find_shared_samples, sources_for
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from exprbench.tables import write_table
 from synthetic import study
 from workspace import Workspace

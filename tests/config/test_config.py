@@ -1,10 +1,10 @@
 import pytest
 import yaml
-
-from exprbench.cli import init
 from exprbench.config.load import load_experiment
 from exprbench.config.numba_cache import private_numba_cache
 from exprbench.config.resources import memory
+
+from exprbench.cli import init
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
 

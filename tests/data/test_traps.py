@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.config.schema import refuse_misread_yaml
 
 from exprbench.config.experiment import Experiment
-from exprbench.config.schema import refuse_misread_yaml
 from exprbench.data.family import check_common_genes
 from exprbench.data.formats import rows, source
 from exprbench.data.normalise import normalise

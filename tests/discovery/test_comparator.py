@@ -1,14 +1,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import hypergeom
-
-from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
 from exprbench.discovery.agreement import agreement
 from exprbench.discovery.comparator import compare
 from exprbench.discovery.coverage import coverage, read_gene_list
 from exprbench.discovery.enrichment import enrichment
 from exprbench.discovery.files import TERM_TABLES
+from scipy.stats import hypergeom
+
+from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
 from exprbench.errors import InputError
 from exprbench.tables import write_table
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.discovery.files import TERM_TABLES, step_settings
 from sklearn.metrics import matthews_corrcoef
 
 from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
-from exprbench.discovery.files import TERM_TABLES, step_settings
 
 SMALL, LARGE = "GO:2000003", "GO:3000001"
 

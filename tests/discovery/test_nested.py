@@ -5,13 +5,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.discovery.chunks import assign_chunks
+from exprbench.discovery.nested import Procedure, cross_validate, least_squares
+from exprbench.discovery.significance import false_discovery_rates, random_set_p, random_sets, reference_sizes
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import balanced_accuracy_score
 
 from discovery_examples import settings_with
-from exprbench.discovery.chunks import assign_chunks
-from exprbench.discovery.nested import Procedure, cross_validate, least_squares
-from exprbench.discovery.significance import false_discovery_rates, random_set_p, random_sets, reference_sizes
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import Training
 from exprbench.stats.folds import stratified_folds

@@ -3,18 +3,18 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-
-from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
-from exprbench.config.experiment import Experiment
 from exprbench.discovery.agreement import agreement
 from exprbench.discovery.collected import read_result
 from exprbench.discovery.comparator import compare
 from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES
+from exprbench.report.run import Run
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+
+from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
+from exprbench.config.experiment import Experiment
 from exprbench.report.figures import figure_style
 from exprbench.report.page import write_report
 from exprbench.report.plots.go_subgraph import bands_of, positions_of, subgraph_figure
-from exprbench.report.run import Run
 from exprbench.tables import write_table
 from workspace import Workspace
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 import pytest
+from exprbench.evaluation.aggregate import auc_figures
+from exprbench.methods.variant import Variant
 from sklearn.svm import LinearSVC
 
 from exprbench.data.normalise import normalise
 from exprbench.data.study import Study
-from exprbench.evaluation.aggregate import auc_figures
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import combine_parts, fold_aucs, mean_auc
 from exprbench.evaluation.splits import make_splits
 from exprbench.methods.entry import Entry
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from exprbench.stats.auc import auc
 from synthetic import CV, study, task_of
 

@@ -4,17 +4,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.evaluation.aggregate import aggregate, auc_figures
+from exprbench.evaluation.comparisons import across_datasets, signed_rank_test
+from exprbench.methods.variant import Variant
 from scipy import stats
 from sklearn import metrics
 
-from exprbench.evaluation.aggregate import aggregate, auc_figures
 from exprbench.evaluation.benchmark import benchmark
-from exprbench.evaluation.comparisons import across_datasets, signed_rank_test
 from exprbench.evaluation.sources import SHARED_COLUMNS
 from exprbench.evaluation.splits import make_splits
 from exprbench.evaluation.uncertainty import combined_f, estimate, hanley_mcneil_error
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from synthetic import CV, full_task, study, task_of
 
 FUZZY = Path(__file__).parents[1] / "reference" / "fuzzy"

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from exprbench.methods.variant import Variant
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
@@ -12,7 +13,6 @@ from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import mean_auc
 from exprbench.evaluation.splits import make_splits
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from synthetic import CV, full_task, task_of
 
 pytestmark = pytest.mark.parametrize("method", REGISTRY)

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.methods.variant import Variant
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
@@ -11,7 +12,6 @@ from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
 from exprbench.methods.transfer.ridge import Study, standardised
 from exprbench.methods.transfer.small import SmallTransferClassifier, condense
-from exprbench.methods.variant import Variant
 from exprbench.stats.auc import auc
 from synthetic import CV, task_of
 

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
+from exprbench.config.load import load_experiment
 from snakemake.utils import update_config
 
-from exprbench.config.load import load_experiment
 from exprbench.data.geo.addresses import family_address, series_candidates
 from exprbench.data.load import load_dataset
 from geo_examples import mirrored

@@ -1,7 +1,7 @@
 import pytest
-
 from exprbench.config.availability import remove_stale_tables
 from exprbench.config.load import load_experiment
+
 from exprbench.errors import InputError
 from loopback import serving
 

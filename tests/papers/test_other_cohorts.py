@@ -3,14 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.evaluation.fitting import fit_variant
+from exprbench.evaluation.inputs import load_task
+from exprbench.methods.variant import Variant
 
 from exprbench.analyses.other_cohort import score_cohort
 from exprbench.data.duplicates import duplicate_pairs
 from exprbench.evaluation.design import labelled_samples
-from exprbench.evaluation.fitting import fit_variant
-from exprbench.evaluation.inputs import load_task
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from exprbench.tables import write_table
 from synthetic import study
 

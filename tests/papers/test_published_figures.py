@@ -1,18 +1,18 @@
 import numpy as np
 import pytest
 import yaml
-
 from exprbench.config.load import load_experiment
+from exprbench.evaluation.aggregate import aggregate
+from exprbench.report.reruns import compare_with_published, transfer_counts
+from exprbench.report.run import Run
+
 from exprbench.data.normalise import normalise
 from exprbench.data.study import Study
 from exprbench.errors import InputError
-from exprbench.evaluation.aggregate import aggregate
 from exprbench.evaluation.benchmark import benchmark
 from exprbench.evaluation.sources import find_shared_samples
 from exprbench.evaluation.splits import make_splits
 from exprbench.report.page import write_report
-from exprbench.report.reruns import compare_with_published, transfer_counts
-from exprbench.report.run import Run
 from exprbench.tables import read_json, write_table
 from synthetic import CV, full_task
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from exprbench.methods.steps.select import choose, gene_p
 from scipy import stats
 
-from exprbench.methods.steps.select import choose, gene_p
 from exprbench.stats.aw_fisher import aw_fisher, best_subset_p
 from exprbench.stats.combat import combat
 from synthetic import study

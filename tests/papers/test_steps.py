@@ -3,16 +3,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from exprbench.evaluation.fitting import fit_variant
+from exprbench.evaluation.training_set import training_set
+from exprbench.methods.variant import Variant
 
 from exprbench.errors import CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate
-from exprbench.evaluation.fitting import fit_variant
 from exprbench.evaluation.metrics import mean_auc
 from exprbench.evaluation.splits import make_splits
-from exprbench.evaluation.training_set import training_set
 from exprbench.methods.registry import REGISTRY
 from exprbench.methods.source import Source
-from exprbench.methods.variant import Variant
 from synthetic import CV, full_task, study, task_of
 
 TESTS = ["t", "welch", "moderated_t", "rank_sum", "aw_fisher"]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
+from exprbench.report.batches import check_batches
 from sklearn.decomposition import PCA
 
-from exprbench.report.batches import check_batches
 from exprbench.report.sections.data import principal_components
 from report_examples import simulated_run
 

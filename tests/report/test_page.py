@@ -3,12 +3,12 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from exprbench.report.provenance import provenance
+from exprbench.report.run import Run
 
 from exprbench.data.locations import sha256
 from exprbench.paths import RESOURCES, ROOT
 from exprbench.report.page import write_report
-from exprbench.report.provenance import provenance
-from exprbench.report.run import Run
 from report_examples import simulated_run
 
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
+from exprbench.report.roc import RATES, roc_table, sensitivity
 from sklearn.metrics import roc_auc_score
 
 from exprbench.report.plots.performance import cliques
-from exprbench.report.roc import RATES, roc_table, sensitivity
 from report_examples import simulated_run
 
 

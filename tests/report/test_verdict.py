@@ -1,8 +1,8 @@
 import pytest
-
 from exprbench.report.evidence import honest_tests_within
 from exprbench.report.gain import transfer_gain
 from exprbench.report.verdict import decide
+
 from report_examples import add_shuffles, simulated_run
 
 APART = "Can the data tell them apart?"

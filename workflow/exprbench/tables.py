@@ -32,6 +32,13 @@ def stack(tables: Iterable[pd.DataFrame], columns: Sequence[str], text: Collecti
     return joined.assign(**{name: joined[name].astype("str").fillna("") for name in columns if name in text})
 
 
+def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
+    """Return the rows that have these values."""
+    for column, value in wanted.items():
+        table = table[table[column] == value]
+    return table
+
+
 def write_table(table: pd.DataFrame, path: str | Path) -> None:
     """Write TSV without the index: booleans as true and false, missing values as empty cells."""
     safe = table.copy()

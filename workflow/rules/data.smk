@@ -9,7 +9,7 @@ checkpoint fetch:
         CONDA
     resources:
         # NCBI refuses clients that open many connections.
-        connections=min(2, int(workflow.resource_settings.resources.get("connections", 2))),
+        connections=min(2, workflow.global_resources.get("connections").value or 2),
         mem_mb=500,
         runtime=600,
     params:

@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 import yaml
-
-from benchmarks.measure import isolated, print_header, print_row, workspace
-from exprbench.config.experiment import Experiment
 from exprbench.discovery.chunks import FOLDS, score_chunk
 from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES, step_settings
 from exprbench.discovery.nested import Procedure, cross_validate
 from exprbench.discovery.target import Catalogue, Target, load_target
+
+from benchmarks.measure import isolated, print_header, print_row, workspace
+from exprbench.config.experiment import Experiment
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.tables import write_table
 

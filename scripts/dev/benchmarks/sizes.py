@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 import yaml
+from exprbench.methods.variant import Variant
 
 from benchmarks.cohorts import cohort, write_cohort
 from benchmarks.measure import fastest, isolated, once, print_header, print_row, workspace
@@ -22,7 +23,6 @@ from benchmarks.whole_runs import snakemake
 from exprbench.config.experiment import Experiment
 from exprbench.errors import CannotFit
 from exprbench.methods.registry import REGISTRY
-from exprbench.methods.variant import Variant
 from exprbench.tables import read_json
 
 Work = Callable[[], object]
@@ -79,23 +79,26 @@ class Finished:
         return lambda: draw_design(target, duplicate_pairs(target), self.experiment.config["cv"])
 
     def source_rules(self) -> Work:
-        from exprbench.data.dataset import Dataset
         from exprbench.evaluation.source_rules import family_rules
+
+        from exprbench.data.dataset import Dataset
         from exprbench.evaluation.sources import read_shared
 
         return lambda: family_rules(list(map(Dataset, self.datasets)), read_shared(self.shared), {})
 
     def modules(self) -> Work:
         from exprbench.evaluation.target_modules import modules_of
+
         from exprbench.ontology.go import GeneOntology
 
         return lambda: modules_of(read_json(self.rules)[_TARGET]["1"], GeneOntology.bundled(), {})
 
     def aggregation(self) -> Work:
-        from exprbench.data.dataset import Dataset
         from exprbench.evaluation.aggregate import aggregate
         from exprbench.evaluation.model_tables import model_tables
         from exprbench.evaluation.result import Result
+
+        from exprbench.data.dataset import Dataset
         from exprbench.evaluation.sources import read_shared
 
         def work() -> None:
@@ -113,8 +116,9 @@ class Finished:
         return work
 
     def report(self) -> Work:
-        from exprbench.report.page import write_report
         from exprbench.report.run import Run
+
+        from exprbench.report.page import write_report
 
         return lambda: write_report(Run(self.results, self.experiment))
 
@@ -122,6 +126,7 @@ class Finished:
         """One fold of ten, with the loop's own copies and scaling."""
         from exprbench.evaluation.fitting import answers, fit_variant
         from exprbench.evaluation.inputs import load_task
+
         from exprbench.stats.folds import stratified_folds
 
         variant = Variant(method, REGISTRY[method])

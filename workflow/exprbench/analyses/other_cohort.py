@@ -97,9 +97,7 @@ def _figures(scores: pd.DataFrame, protocol: str, n_classes: int, decided: bool)
     return figures | (decision_metrics(known) if decided else {})
 
 
-def _score(
-    run: Run, cohort: Dataset, normalisation: str, seed: int
-) -> tuple[pd.DataFrame, dict[str, Any]]:
+def _score(run: Run, cohort: Dataset, normalisation: str, seed: int) -> tuple[pd.DataFrame, dict[str, Any]]:
     training, variant = run.dataset, run.variant
     aligned, labels = align(training, cohort, normalisation), _cohort_labels(training, cohort)
     if aligned.normalisation == "cohort" and labels.notna().all() and labels.nunique() == 1:

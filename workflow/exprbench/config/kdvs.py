@@ -1,7 +1,7 @@
 """The settings of KDVS discovery."""
 
 import math
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -15,7 +15,13 @@ _Penalties = Choices[Annotated[Number, Field(ge=1e-6)]]
 _OWN_KEYS = {
     "score": ("shuffles", "random_sets", "chunks"),
     "rank": ("max_error", "max_fdr", "min_frequency", "clustering", "cluster_cut", "max_clustered"),
-    "compare": ("signature_folds", "signature_frequency", "enrichment_fdr", "enrichment_sets", "benchmark_genes"),
+    "compare": (
+        "signature_folds",
+        "signature_frequency",
+        "enrichment_fdr",
+        "enrichment_sets",
+        "benchmark_genes",
+    ),
 }
 
 
@@ -66,7 +72,7 @@ class KdvsSettings(Settings):
     def for_step(self, step: Step, protocol: Protocol, seed: int, prefiltered: bool) -> "DiscoverySettings":
         """Leave the keys of the other steps at their defaults, so that a new threshold refits nothing."""
         others = {key for name, keys in _OWN_KEYS.items() if name != step for key in keys}
-        keys = dict(self) | {"shuffles": self.shuffles_needed}
+        keys: dict[str, Any] = dict(self) | {"shuffles": self.shuffles_needed}
         own = {key: value for key, value in keys.items() if key not in others}
         return DiscoverySettings(**own, protocol=protocol, seed=seed, prefiltered=prefiltered)
 

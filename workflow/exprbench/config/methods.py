@@ -33,7 +33,7 @@ class SelectSettings(Settings):
 class UnlabelledSettings(Settings):
     """Further samples for a method that learns from unlabelled ones."""
 
-    datasets: Choices[Name] = Field([], alias="from")
+    datasets: Choices[Name] = Field(default=[], alias="from")
     leftover: bool = False
 
 

@@ -37,7 +37,7 @@ def read_config(path: Path) -> Any:
         raise InputError(f"it cannot be read: {error}") from None
 
 
-def _refuse_misread_nodes(root: yaml.Node) -> None:
+def _refuse_misread_nodes(root: yaml.Node | None) -> None:
     """YAML keeps only the last of two equal keys, say."""
     pending, visited = [root], set()
     while pending:

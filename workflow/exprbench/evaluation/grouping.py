@@ -13,7 +13,7 @@ from exprbench.evaluation.replicates import find_replicates
 
 def normalise_and_group(study: Study, settings: DatasetSettings) -> Dataset:
     """Unless the config names the `group`, look for repeated patients. The record says what was found."""
-    dataset, fields, n_unnamed = normalise(study, None, settings), [], 0
+    dataset, fields, n_unnamed = normalise(study, None, settings), list[str](), 0
     if settings.group is None:
         groups, fields, n_unnamed = find_replicates(dataset.genes, dataset.fields, dataset.samples["label"])
         dataset = replace(dataset, samples=dataset.samples.assign(group=pd.Series(groups, dtype="str")))

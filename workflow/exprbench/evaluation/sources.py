@@ -3,20 +3,18 @@
 import re
 from collections.abc import Collection, Sequence
 from itertools import combinations
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools
-from exprbench.data.dataset import Dataset
-from exprbench.stats.scaling import standardise
 from exprbench.data.cells import folded
+from exprbench.data.dataset import Dataset
+from exprbench.data.duplicates import shared_samples
 from exprbench.data.family import check_common_genes
 from exprbench.errors import InputError
-from exprbench.data.duplicates import shared_samples
 from exprbench.methods.source import Source
-from exprbench.tables import read_table
+from exprbench.stats.scaling import standardise
 
 _CODE = re.compile(r"[-+]?[\d.]+")  # a class named by a bare number
 SHARED_COLUMNS = ["dataset", "sample", "other_dataset", "other", "correlation", "matched_by"]
@@ -92,9 +90,7 @@ def sources_for(
 ) -> list[Source]:
     """Return the usable sources, without the samples that they share with the target."""
     found = (
-        as_source(
-            other, matching_class(other, target, positive), seen_by(other.name, target.name, shared)
-        )
+        as_source(other, matching_class(other, target, positive), seen_by(other.name, target.name, shared))
         for other in others
     )
     return [source for source in found if source is not None]

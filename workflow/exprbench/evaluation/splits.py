@@ -1,8 +1,8 @@
 """The outer folds of each cross-validation scheme. Every method gets the same ones."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from math import ceil, gcd
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 

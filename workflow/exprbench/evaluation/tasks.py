@@ -44,11 +44,18 @@ class Run:
         values = values.set_axis(values.columns.astype(object), axis=1)  # or each fit would convert the names
         rows = values.to_numpy()[values.index.get_indexer(samples.index)]  # in the order that folds read
         positives = positive_classes(dataset.classes)
-        sources = {positive: sources_for(dataset, positive, self.family, self.shared) for positive in positives}
+        sources = {
+            positive: sources_for(dataset, positive, self.family, self.shared) for positive in positives
+        }
         on_probes = self.variant.entry.level == "probes"
-        features = dataset.features.loc[values.columns] if on_probes else values.columns.to_frame(name="symbol")
+        features = (
+            dataset.features.loc[values.columns] if on_probes else values.columns.to_frame(name="symbol")
+        )
         library = GeneSetLibrary(**self.gene_set_files) if self.gene_set_files else None
-        estimator, takes_unlabelled = build_estimator(self.variant, {}), "unlabelled" in self.variant.entry.uses
+        estimator, takes_unlabelled = (
+            build_estimator(self.variant, {}),
+            "unlabelled" in self.variant.entry.uses,
+        )
         return Task(
             dataset.classes,
             pd.DataFrame(rows, index=samples.index, columns=values.columns, copy=False),

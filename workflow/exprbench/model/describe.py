@@ -41,7 +41,9 @@ def describe(model: Model, task: Task, symbols: Mapping[str, str]) -> dict[str, 
 
 
 def condition_text(condition: Condition, gene: str, centre: float = 0, scale: float = 1) -> str:
-    low, high, *knots = (f"{centre + scale * x:.5g}" for x in (condition.low, condition.high, *condition.knots))
+    low, high, *knots = (
+        f"{centre + scale * x:.5g}" for x in (condition.low, condition.high, *condition.knots)
+    )
     if condition.level:
         return f"{gene} is {condition.level} (knots {', '.join(knots)})"
     if math.isinf(condition.low):
@@ -71,7 +73,9 @@ class _Reader:
         return {
             "n_features": len(description.features),
             "n_rules": n_rules,
-            "intercept": float(description.intercept - self.per_log_unit @ centre) if len(centre) else math.nan,
+            "intercept": float(description.intercept - self.per_log_unit @ centre)
+            if len(centre)
+            else math.nan,
             "settings": "; ".join(settings),
             "terms": "; ".join(description.terms),
         }
@@ -116,7 +120,9 @@ class _Reader:
                 "correct": correct,
                 "class_size": size,
                 "coverage": correct / size,
-                "p_fisher": float(hypergeom.pmf(range(correct, covered + 1), len(values), size, covered).sum()),
+                "p_fisher": float(
+                    hypergeom.pmf(range(correct, covered + 1), len(values), size, covered).sum()
+                ),
             }
 
     def modules(self) -> Rows:

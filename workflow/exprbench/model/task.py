@@ -24,7 +24,9 @@ class Task:
     y: Ints  # positions in `classes`
     groups: Ints
     sources: Mapping[int, Sequence[Source]] = field(default_factory=dict)  # by positive class
-    prepared: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # by `Classifier.prepare`, likewise
+    prepared: Mapping[int, Mapping[str, Any]] = field(
+        default_factory=dict
+    )  # by `Classifier.prepare`, likewise
     unlabelled: pd.DataFrame | None = None  # of the same cohort, on the same scale
     unlabelled_elsewhere: pd.DataFrame | None = None  # of other cohorts, z-scored within each
 

@@ -79,7 +79,9 @@ def variants(settings: MethodSettings, config: Config) -> Iterator[Variant]:
         variant = Variant(
             id=stem + "".join(f"_{_as_name(key)}-{_as_name(value)}" for key, value in point.items()),
             entry=entry,
-            train_per_class=params.pop("train_per_class", settings.train_per_class or config.cv.train_per_class),
+            train_per_class=params.pop(
+                "train_per_class", settings.train_per_class or config.cv.train_per_class
+            ),
             params=dict(sorted(params.items())),
             select=settings.select,
             merge=settings.merge,

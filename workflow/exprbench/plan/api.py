@@ -66,7 +66,9 @@ def _run(experiment: Experiment, given: Mapping[JobId, Done], n_jobs: int | None
     return Results(experiment, run_jobs(plan, _SUMMARY, given, n_jobs, progress))
 
 
-def run(config: Mapping[str, Any] | str | Path, *, n_jobs: int | None = None, progress: bool = True) -> Results:
+def run(
+    config: Mapping[str, Any] | str | Path, *, n_jobs: int | None = None, progress: bool = True
+) -> Results:
     """Run an experiment in this process, or in `n_jobs` processes. `config` is a dict or a YAML file's path.
 
     Nothing is written but downloads. The tables are those that Snakemake would give.
@@ -109,15 +111,24 @@ def benchmark(
         raise InputError(f"A source is called '{name}', as the dataset is. Give another `name`.")
     frames = {name: _frames(X, label=y, group=groups, batch=batches)}
     frames |= {each.name: _frames(each.expression, label=each.labels, group=each.groups) for each in sources}
-    blocks = {study: _block(fields, positive, name if sources else None) for study, (_, fields) in frames.items()}
+    blocks = {
+        study: _block(fields, positive, name if sources else None) for study, (_, fields) in frames.items()
+    }
     blocks[name] |= {key: settings.pop(key) for key in _DATASET_KEYS if key in settings}
     if isinstance(methods, Mapping):
-        methods = [(item if isinstance(item, dict) else {"method": item}) | {"id": key} for key, item in methods.items()]
+        methods = [
+            (item if isinstance(item, dict) else {"method": item}) | {"id": key}
+            for key, item in methods.items()
+        ]
     listed = [methods] if isinstance(methods, str) else methods
-    experiment = load_experiment({"name": name, "datasets": blocks, "targets": [name], "methods": listed} | settings)
+    experiment = load_experiment(
+        {"name": name, "datasets": blocks, "targets": [name], "methods": listed} | settings
+    )
     provenance = {"code": "", "versions": versions(), "inputs": {}}
     given = {
-        JobId("load_dataset", (study,)): Done(study_from_frames(study, *both, experiment.datasets[study]), provenance)
+        JobId("load_dataset", (study,)): Done(
+            study_from_frames(study, *both, experiment.datasets[study]), provenance
+        )
         for study, both in frames.items()
     }
     return _run(experiment, given, n_jobs, progress)
@@ -138,7 +149,9 @@ def _frames(X: Any, **columns: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
             if column.index.is_unique and X.index.isin(column.index).all():
                 column = column[X.index]
             elif not isinstance(column.index, pd.RangeIndex) and not isinstance(X.index, pd.RangeIndex):
-                raise InputError(f"X and the {key}s name different samples. To pair them in order, pass a list.")
+                raise InputError(
+                    f"X and the {key}s name different samples. To pair them in order, pass a list."
+                )
         fields[key] = pd.Series(list(column)).convert_dtypes().astype("str").fillna("").to_numpy()
     return values, pd.DataFrame(fields, index=values.index, dtype="str")
 
@@ -153,4 +166,8 @@ def _block(fields: pd.DataFrame, positive: object, family: str | None) -> dict[s
             raise InputError(f"positive: '{positive}' is not a class. {suggest(positive, classes)}")
         classes.sort(key=lambda name: name == str(positive))
     named = {key: key for key in ("group", "batch") if key in fields}
-    return {"expression": "(in memory)", "label": {"field": "label", "classes": classes}, "family": family} | named
+    return {
+        "expression": "(in memory)",
+        "label": {"field": "label", "classes": classes},
+        "family": family,
+    } | named

@@ -142,4 +142,6 @@ def _method_on(places: Mapping[str, str], method: MethodSettings) -> MethodSetti
         return None
     moved = {places[name]: params for name, params in method.dataset_params.items() if name in places}
     unlabelled = method.unlabelled.replace(datasets=_placed(places, cohorts))
-    return method.replace(targets=targets, unlabelled=unlabelled, dataset_params=moved | method.dataset_params)
+    return method.replace(
+        targets=targets, unlabelled=unlabelled, dataset_params=moved | method.dataset_params
+    )

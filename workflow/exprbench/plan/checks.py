@@ -38,7 +38,9 @@ def check_experiment(experiment: Experiment) -> None:
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     _check_analyses(experiment)
-    check_claims(experiment.claims, [*experiment.datasets, *experiment.config.unidentified], experiment.methods)
+    check_claims(
+        experiment.claims, [*experiment.datasets, *experiment.config.unidentified], experiment.methods
+    )
 
 
 def _check_datasets(experiment: Experiment) -> None:
@@ -51,13 +53,18 @@ def _check_datasets(experiment: Experiment) -> None:
     _distinct("unidentified", [*datasets, *config.unidentified], "Remove it from one list.")
     optional = [name for name, settings in datasets.items() if settings.optional]
     _known("stand_ins", config.stand_ins, optional, "an optional dataset")
-    _known("stand_ins", config.stand_ins.values(), datasets.keys() - config.stand_ins.keys(), "another dataset")
+    _known(
+        "stand_ins", config.stand_ins.values(), datasets.keys() - config.stand_ins.keys(), "another dataset"
+    )
     _distinct("stand_ins", config.stand_ins.values(), "A dataset can stand in for one other.")
 
 
 def _check_analyses(experiment: Experiment) -> None:
     config = experiment.config
-    for key, pairs in (("transfer_counts", config.transfer_counts), ("comparisons", config.comparisons or [])):
+    for key, pairs in (
+        ("transfer_counts", config.transfer_counts),
+        ("comparisons", config.comparisons or []),
+    ):
         _known(key, (method for pair in pairs for method in pair), experiment.methods, "a listed method")
     _distinct("comparisons", (" and ".join(sorted(p)) for p in config.comparisons or []), "List a pair once.")
     for picture in config.heat_maps:

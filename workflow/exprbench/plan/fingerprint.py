@@ -98,4 +98,8 @@ def file_stamp(path: str | Path) -> str:
     if not Path(path).is_file():
         return "absent"
     status = Path(path).stat()
-    return checksum(path) if status.st_size <= _LARGEST_HASHED else f"{status.st_size} bytes at {int(status.st_mtime)}"
+    return (
+        checksum(path)
+        if status.st_size <= _LARGEST_HASHED
+        else f"{status.st_size} bytes at {int(status.st_mtime)}"
+    )

@@ -75,7 +75,9 @@ class Plan:
         return Job(call)
 
     def cross_validate(self, dataset: str, method: str) -> Job:
-        return self._fitting("evaluation.benchmark.benchmark_method", dataset, method, seed=self.config.cv.seed)
+        return self._fitting(
+            "evaluation.benchmark.benchmark_method", dataset, method, seed=self.config.cv.seed
+        )
 
     def shuffle_labels(self, dataset: str, method: str) -> Job:
         settings = {"cv": self.config.cv, "shuffles": self.config.shuffled_labels.shuffles}
@@ -116,7 +118,9 @@ class Plan:
             checks={name: _id("check_data", name) for name in experiment.used},
             shared=_id("match_samples"),
             shuffled=[_id("shuffle_labels", *run) for run in experiment.runs if "shuffled_labels" in asked],
-            curves=[_id("trace_learning_curve", *run) for run in experiment.runs if "learning_curve" in asked],
+            curves=[
+                _id("trace_learning_curve", *run) for run in experiment.runs if "learning_curve" in asked
+            ],
             cross_study=[_id("score_family", *run) for run in with_sources if "cross_study" in asked],
             applied=[_id("score_cohort", *each) for each in experiment.applied],
             ranked_terms={name: _id("rank_kdvs_terms", name) for name in discovered},
@@ -126,7 +130,9 @@ class Plan:
         return Job(call)
 
     def write_report(self) -> Job:
-        return Job(_call("report.page.write_report", summary=_id("summarise"), folder=f"results/{self.config.name}"))
+        return Job(
+            _call("report.page.write_report", summary=_id("summarise"), folder=f"results/{self.config.name}")
+        )
 
     def _settings(self, dataset: str) -> DatasetSettings:
         return self.experiment.datasets[dataset].replace(scored_only=self.experiment.is_scored_only(dataset))
@@ -150,7 +156,11 @@ class Plan:
         return Job(_call(function, run=run, **settings), tuple(read), variant.entry.module)
 
     def _scoring(self, dataset: str, method: str, cohorts: list[str], normalisation: str) -> Job:
-        settings = {"cohorts": _datasets(cohorts), "normalisation": normalisation, "seed": self.config.cv.seed}
+        settings = {
+            "cohorts": _datasets(cohorts),
+            "normalisation": normalisation,
+            "seed": self.config.cv.seed,
+        }
         return self._fitting("analyses.other_cohort.score_cohorts", dataset, method, **settings)
 
     def _discovery(self, function: str, dataset: str, step: Step, **arguments: Any) -> Job:

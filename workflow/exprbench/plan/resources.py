@@ -1,7 +1,7 @@
 """The memory and time to ask a scheduler for. Snakemake calls these often, so they read only file sizes."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,8 @@ def fitting_minutes(cost_of: Callable[[str], float], fits: int) -> Resource:
 
     def limit(wildcards: Any, input: Any, attempt: int) -> int:
         seconds_per_mb = _SLOW_NODE * fits * cost_of(wildcards.method) / _MB_PER_MILLION_VALUES
-        return minutes(seconds_per_mb / 60, base=5 + fits // 20)(wildcards, [next(path for path in input if path.endswith("/normalised"))], attempt)
+        return minutes(seconds_per_mb / 60, base=5 + fits // 20)(
+            wildcards, [next(path for path in input if path.endswith("/normalised"))], attempt
+        )
 
     return limit

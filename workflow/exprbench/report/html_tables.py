@@ -50,7 +50,9 @@ class Matrix:
     file: str | None = None
 
     @classmethod
-    def of(cls, corner: str, cells: Mapping[tuple[str, str], Cell], columns: Sequence[str], file: str) -> "Matrix":
+    def of(
+        cls, corner: str, cells: Mapping[tuple[str, str], Cell], columns: Sequence[str], file: str
+    ) -> "Matrix":
         """Take the rows in the order of the cells."""
         return cls(corner, list(dict.fromkeys(row for row, _ in cells)), columns, cells, file)
 

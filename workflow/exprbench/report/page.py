@@ -8,8 +8,20 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from exprbench import prose
 from exprbench.report.figures import OPTIMISTIC, Figures, figure_style
+from exprbench.report.sections import (
+    answer,
+    checks,
+    cite,
+    compare,
+    data,
+    discovery,
+    heat_maps,
+    models,
+    published,
+    transfer,
+    unavailable,
+)
 from exprbench.summary.summarise import Summary
-from exprbench.report.sections import answer, checks, cite, compare, data, discovery, heat_maps, models, published, transfer, unavailable
 from exprbench.tables import write_table
 
 # Each is a module in sections/ and a template, with its heading. `build` returns None to be left out.

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from exprbench.model.variant import Variant
-from exprbench.summary.summarise import Summary
 from exprbench.prose import MARK, counted, listed
+from exprbench.summary.summarise import Summary
 
 _SOURCES = {
     "Nadeau and Bengio 2003": "Machine Learning 52:239",
@@ -51,7 +51,9 @@ def _methods(summary: Summary, variants: list[Variant]) -> Iterator[str]:
     yield f"We evaluated these classifiers, as implemented in exprbench: {'; '.join(groups)}."
     if changed := [f"{variant.id} ({settings_of(variant)})" for variant in variants if settings_of(variant)]:
         yield f"Settings were the defaults, except for {listed(changed, most=6)}."
-    if any(variant.uses_sources for variant in variants) and any(map(summary.experiment.sources, summary.tables.targets)):
+    if any(variant.uses_sources for variant in variants) and any(
+        map(summary.experiment.sources, summary.tables.targets)
+    ):
         yield (
             "For transfer, the other datasets of a target's family served as sources, "
             "without any sample that they share with the target."
@@ -74,9 +76,16 @@ def _scheme(summary: Summary) -> str:
 
 
 def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
-    cv, specs = summary.experiment.config.cv, {name: summary.experiment.datasets[name] for name in summary.tables.targets}
+    cv, specs = (
+        summary.experiment.config.cv,
+        {name: summary.experiment.datasets[name] for name in summary.tables.targets},
+    )
     yield f"Performance was estimated by {_scheme(summary)}, with seed {cv.seed}."
-    grouped = ", and samples of one group," if (summary.tables["data_checks"][["group_fields", "unnamed_groups"]].astype(bool)).any(axis=None) else ""
+    grouped = (
+        ", and samples of one group,"
+        if (summary.tables["data_checks"][["group_fields", "unnamed_groups"]].astype(bool)).any(axis=None)
+        else ""
+    )
     yield f"All methods had the same folds, and any near-duplicate samples{grouped} shared a fold."
     if any(len(summary.checks[name].classes) > 2 for name in summary.tables.targets):
         yield "With more than two classes, each was scored against the rest and the AUCs were averaged."

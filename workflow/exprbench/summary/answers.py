@@ -9,6 +9,7 @@ from exprbench.summary.comparisons import FEWEST_UNITS, both_ways, wins
 from exprbench.summary.data_checks import LIST_SEPARATOR
 from exprbench.summary.shuffles import BEST
 from exprbench.summary.tables import ALPHA, Tables
+from exprbench.tables import where
 
 
 def names_in(cell: str) -> list[str]:
@@ -20,11 +21,11 @@ def _honest(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def beaten_by(method: str, tests: pd.DataFrame) -> set[str]:
-    return set(wins(both_ways(_honest(tests))).query("method_a == @method")["method_b"])
+    return set(where(wins(both_ways(_honest(tests))), method_a=method)["method_b"])
 
 
 def unseparated_pairs(tables: Tables, dataset: str, method: str) -> list[str]:
-    pairs = tables["class_pairs"].query("dataset == @dataset and method == @method and ci_low <= 0.5")
+    pairs = where(tables["class_pairs"], dataset=dataset, method=method).query("ci_low <= 0.5")
     return [f"{row.class_a} from {row.class_b}" for row in pairs.itertuples()]
 
 
@@ -41,12 +42,16 @@ def _leaders(tables: Tables) -> Iterator[str]:
 
 def _classes(tables: Tables) -> Iterator[str]:
     for row in tables["signal"].query("finding == 'signal'").itertuples():
-        recalls = tables["class_recall"].query("dataset == @row.dataset and method == @row.leader")
+        recalls = where(tables["class_recall"], dataset=row.dataset, method=row.leader)
         if recalls.empty:
             continue
-        found = (f"{share:.0%} of {name} (n = {n})" for name, n, share in recalls[["class", "n", "recall"]].values)
+        found = (
+            f"{share:.0%} of {name} (n = {n})" for name, n, share in recalls[["class", "n", "recall"]].values
+        )
         pairs = unseparated_pairs(tables, row.dataset, row.leader)
-        rest = f"It cannot tell {listed(pairs, most=12)}." if pairs else "It tells every pair of classes apart."
+        rest = (
+            f"It cannot tell {listed(pairs, most=12)}." if pairs else "It tells every pair of classes apart."
+        )
         yield f"In {row.dataset}, {row.leader} finds {listed(found, most=14)}. {rest}"
 
 
@@ -59,8 +64,8 @@ def _share_significant(tests: pd.DataFrame) -> str:
 
 def _against_rest(tables: Tables, leader: str, tests: pd.DataFrame) -> Iterator[str]:
     both = both_ways(tests)
-    better, worse = beaten_by(leader, tests), set(wins(both).query("method_b == @leader")["method_a"])
-    level = set(both.query("method_a == @leader")["method_b"]) - better - worse
+    better, worse = beaten_by(leader, tests), set(where(wins(both), method_b=leader)["method_a"])
+    level = set(where(both, method_a=leader)["method_b"]) - better - worse
     for phrase, methods in [
         ("is significantly better than", better),
         ("is significantly worse than", worse),
@@ -112,7 +117,7 @@ def _transfer(tables: Tables) -> Iterator[str]:
     gains = _honest(tables["transfer_gain"]).merge(tables.honest[["dataset", "method", "unit"]])
     lines, helped = [], []
     for (method, baseline), rows in gains.groupby(["method", "baseline"], sort=False):
-        gained, outcome = _gain_outcome(rows, across.query("method_a == @method and method_b == @baseline"))
+        gained, outcome = _gain_outcome(rows, where(across, method_a=method, method_b=baseline))
         helped += [method] if gained else []
         role = "" if experiment.methods[method].entry.baseline else " (the best single-study method)"
         count = f", higher on {(rows['gain'] > 1e-9).sum()} of {len(rows)} datasets" if len(rows) > 1 else ""
@@ -130,7 +135,7 @@ def _transfer(tables: Tables) -> Iterator[str]:
 
 
 def _shuffles(tables: Tables) -> Iterator[str]:
-    best = _honest(tables["shuffled_labels"]).query("method == @BEST")
+    best = where(_honest(tables["shuffled_labels"]), method=BEST)
     # Under 19 shuffles cannot give 0.05, so then no shuffle may do as well.
     passed = best["p_against_best"] <= (1 / (best["shuffles"].astype(float) + 1)).clip(lower=ALPHA) + 1e-12
     if passed.any():

@@ -48,7 +48,9 @@ _BY_ANALYSIS = {
         "p_against_best status optimistic",
         "shuffled_aucs": "dataset method shuffle auc status optimistic",
     },
-    "learning_curve": {"learning_curve": "dataset method train_per_class auc ci_low ci_high status optimistic"},
+    "learning_curve": {
+        "learning_curve": "dataset method train_per_class auc ci_low ci_high status optimistic"
+    },
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
         "kdvs_agreement": "dataset_a dataset_b positive domain terms error_correlation significant_a "

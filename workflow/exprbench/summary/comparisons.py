@@ -9,8 +9,8 @@ from scipy.stats import false_discovery_control, rankdata, wilcoxon
 
 from exprbench.arrays import Floats
 from exprbench.errors import OK
-from exprbench.summary.tables import ALPHA
 from exprbench.evaluation.uncertainty import estimate
+from exprbench.summary.tables import ALPHA
 
 # The two-sided signed-rank p of n units is at least 2 / 2**n.
 FEWEST_UNITS = 6
@@ -69,7 +69,11 @@ def across_datasets(aucs: pd.DataFrame, pairs: Pairs) -> pd.DataFrame:
 
 
 def within_dataset(
-    dataset: str, folds: Mapping[str, pd.DataFrame], pairs: Pairs, scheme: str, optimistic: Collection[str] = ()
+    dataset: str,
+    folds: Mapping[str, pd.DataFrame],
+    pairs: Pairs,
+    scheme: str,
+    optimistic: Collection[str] = (),
 ) -> pd.DataFrame:
     """Compare each pair on one dataset's shared folds. Pooled leave-one-out has no folds to compare."""
     rows = []
@@ -86,7 +90,9 @@ def both_ways(tests: pd.DataFrame) -> pd.DataFrame:
     """Return each pair of significance.tsv or within_dataset.tsv from both sides."""
     swaps = {"method_a": "method_b", "wins": "losses", "ci_low": "ci_high"}
     turned = tests.rename(columns=swaps | {new: old for old, new in swaps.items()})
-    signed = turned.columns.intersection(["mean_difference", "rank_biserial", "difference", "ci_low", "ci_high"])
+    signed = turned.columns.intersection(
+        ["mean_difference", "rank_biserial", "difference", "ci_low", "ci_high"]
+    )
     turned[signed] = 0 - turned[signed]
     return pd.concat([tests, turned], ignore_index=True)
 

@@ -139,7 +139,11 @@ def principal_components(dataset: Dataset) -> pd.DataFrame:
         places[:, :count] = pca.fit_transform(values)
         shares[:count] = pca.explained_variance_ratio_
     return pd.DataFrame(
-        {"dataset": dataset.name, "sample": dataset.samples.index, "label": dataset.samples["label"].to_numpy()}
+        {
+            "dataset": dataset.name,
+            "sample": dataset.samples.index,
+            "label": dataset.samples["label"].to_numpy(),
+        }
         | {f"pc{at + 1}": places[:, at].round(4) for at in (0, 1)}
         | {f"pc{at + 1}_variance": shares[at].round(4) for at in (0, 1)}
     )

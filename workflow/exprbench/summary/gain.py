@@ -23,8 +23,15 @@ def _baseline(tables: Tables, variant: Variant, aucs: pd.DataFrame) -> str | Non
     ]
 
     def merit(peer: Variant) -> tuple[float, ...]:
-        shared_settings = len(peer.params) if extended and peer.params.items() <= variant.params.items() else -1
-        return (peer.protocol == variant.protocol, shared_settings, aucs[peer.id].count(), aucs[peer.id].mean())
+        shared_settings = (
+            len(peer.params) if extended and peer.params.items() <= variant.params.items() else -1
+        )
+        return (
+            peer.protocol == variant.protocol,
+            shared_settings,
+            aucs[peer.id].count(),
+            aucs[peer.id].mean(),
+        )
 
     return max(peers, key=merit).id if peers else None
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -23,7 +24,8 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
     experiment, shared = tables.experiment, tables["shared_samples"]
     scheme, pairs = experiment.config.cv.scheme, experiment.comparisons
     unit_of = linked_sets(list(designs), zip(shared["dataset"], shared["other_dataset"], strict=True))
-    rows, parts = [], defaultdict(list)
+    rows: list[dict[str, Any]] = []
+    parts = defaultdict(list)
     folds: dict[str, dict[str, pd.DataFrame]] = {dataset: {} for dataset in designs}
     for result in benchmarks:
         key, samples = {"dataset": result.dataset, "method": result.method}, designs[result.dataset].samples
@@ -57,11 +59,16 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
     )
     tables.add_rows(
         "timings",
-        ({"dataset": b.dataset, "method": b.method, "cpu_seconds": round(b.cpu_seconds, 4)} for b in benchmarks),
+        (
+            {"dataset": b.dataset, "method": b.method, "cpu_seconds": round(b.cpu_seconds, 4)}
+            for b in benchmarks
+        ),
     )
 
 
-def _details(predictions: pd.DataFrame, samples: pd.DataFrame, scheme: str) -> Iterator[tuple[str, pd.DataFrame]]:
+def _details(
+    predictions: pd.DataFrame, samples: pd.DataFrame, scheme: str
+) -> Iterator[tuple[str, pd.DataFrame]]:
     curve = {"false_positive_rate": RATES.round(2), "sensitivity": mean_curve(predictions).round(4)}
     yield "roc", pd.DataFrame(curve)
     if samples["label"].nunique() > 2:

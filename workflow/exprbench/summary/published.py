@@ -10,6 +10,7 @@ from exprbench.config.published import KDVS_METRICS, Claim
 from exprbench.errors import OK
 from exprbench.model.variant import AS_PUBLISHED
 from exprbench.summary.tables import Tables
+from exprbench.tables import where
 
 NOT_POSSIBLE, NOT_RUN, NO_DATA = "not possible", "not run", "no data"
 Discovery = Mapping[str, Mapping[str, pd.DataFrame]]  # KDVS's tables, by dataset and name
@@ -23,10 +24,6 @@ def _first(rows: pd.DataFrame, column: str) -> Rerun:
     if row.get("status", OK) != OK:
         return row["status"]
     return NOT_RUN if pd.isna(row[column]) else float(row[column])
-
-
-def _where(table: pd.DataFrame, **wanted: str) -> pd.DataFrame:
-    return table[(table[list(wanted)].to_numpy() == list(wanted.values())).all(axis=1)]
 
 
 class _Reruns:
@@ -56,14 +53,14 @@ class _Reruns:
             return NOT_RUN
         found, metric = self.discovery[claim.dataset], claim.metric
         if route != "enrichment" and metric in ("terms", "genes"):
-            rows = _where(found["summary"], domain=route, protocol=protocol)
+            rows = where(found["summary"], domain=route, protocol=protocol)
             return _first(rows, "significant" if metric == "terms" else "genes")
         if protocol != self.experiment.config.protocol:
             return NOT_RUN
         if metric.endswith("_coverage"):
             place = {"method": route} if route == "enrichment" else {"domain": route}
             unit = "terms" if metric == "term_coverage" else "genes"
-            return _first(_where(found["coverage"], unit=unit, **place), "coverage")
+            return _first(where(found["coverage"], unit=unit, **place), "coverage")
         rows = found["comparator"]
         rows = rows.assign(terms=rows["enriched"].sum(), signature_error=rows["error"])
         return _first(rows, metric) if route == "enrichment" else NOT_RUN
@@ -75,16 +72,14 @@ class _Reruns:
         if name is None:
             return NOT_RUN
         table = (
-            _where(self.tables["applied_summary"], train=claim.train)
-            if claim.train
-            else self._cross_validated
+            where(self.tables["applied_summary"], train=claim.train) if claim.train else self._cross_validated
         )
-        return _first(_where(table, dataset=claim.dataset, method=name), claim.metric)
+        return _first(where(table, dataset=claim.dataset, method=name), claim.metric)
 
     def _rerun(self, claim: Claim, protocol: str) -> Rerun:
         if claim.metric == "p":
             pair = [self._variant(claim, method, protocol) for method in (claim.method, claim.baseline)]
-            tests = _where(self.tables["within_dataset"], dataset=claim.dataset)
+            tests = where(self.tables["within_dataset"], dataset=claim.dataset)
             return _first(tests[tests["method_a"].isin(pair) & tests["method_b"].isin(pair)], "p")
         found = self._of_method(claim, claim.method, protocol)
         if not claim.baseline or isinstance(found, str):

@@ -11,6 +11,7 @@ from exprbench.summary.comparisons import benjamini_hochberg, both_ways, wins
 from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.leader import leader_auc
 from exprbench.summary.tables import Tables
+from exprbench.tables import where
 
 
 def add_standings(
@@ -23,7 +24,7 @@ def add_standings(
     experiment, rows = tables.experiment, []
     predictions = {(result.dataset, result.method): result.predictions for result in benchmarks}
     for name in tables.targets:
-        prefiltered, own = experiment.datasets[name].prefiltered, tables.honest.query("dataset == @name")
+        prefiltered, own = experiment.datasets[name].prefiltered, where(tables.honest, dataset=name)
         row = {"dataset": name, "optimistic": prefiltered} | checks[name].signal
         if prefiltered:  # genes that were chosen by the labels would pass any test
             row |= {"finding": "none", "p": None, "p_ignoring_batches": None, "confounded_by": ""}
@@ -56,7 +57,7 @@ def _family(tables: Tables, family: str, members: Iterable[str]) -> dict[str, An
     corrected = pd.Series(held_out).mean() if len(by_unit) > 1 else signal["leader_auc"].mean()
     tests = tables["significance"]
     tests = tests[[set(used.split()) <= set(datasets) for used in tests["datasets"]]] if len(tests) else tests
-    beaten = wins(both_ways(tests)).query("method_a == @leader")["method_b"]
+    beaten = where(wins(both_ways(tests)), method_a=leader)["method_b"]
     rivals = set(own["method"]) - {leader}
     return {
         "family": family,

@@ -65,7 +65,9 @@ def summarise(
     _add_data_checks(tables, checks)
 
     tables.add("shuffled_aucs", *shuffled)
-    tables.add("shuffled_labels", *([permutation_table(tables["shuffled_aucs"], tables["auc"])] if shuffled else []))
+    tables.add(
+        "shuffled_labels", *([permutation_table(tables["shuffled_aucs"], tables["auc"])] if shuffled else [])
+    )
     tables.add("learning_curve", *curves)
     tables.add("cross_study", *(result.summary for result in chain(*cross_study)))
     tables.add("applied", *(result.scores for result in chain(*applied)))
@@ -76,7 +78,9 @@ def summarise(
     tables.add("published", compare_with_published(tables, discovery))
     tables.add("transfer_counts", transfer_counts(tables))
     drawn = {(item.dataset, item.method) for item in experiment.config.heat_maps}
-    features = {(b.dataset, b.method): _model_features(b) for b in benchmarks if (b.dataset, b.method) in drawn}
+    features = {
+        (b.dataset, b.method): _model_features(b) for b in benchmarks if (b.dataset, b.method) in drawn
+    }
     record = run_provenance(experiment, checks, provenance)
     return Summary(tables, decide(tables), record, checks, designs, discovery, features)
 

@@ -36,7 +36,9 @@ class Tables(dict[str, pd.DataFrame]):
         prefiltered = [name for name, settings in experiment.datasets.items() if settings.prefiltered]
         published = [name for name, variant in experiment.methods.items() if variant.protocol == "published"]
         datasets = table.filter(["train", "dataset"]).isin(prefiltered).any(axis=1)
-        return datasets | table.filter(["method", "method_a", "method_b", "baseline"]).isin(published).any(axis=1)
+        return datasets | table.filter(["method", "method_a", "method_b", "baseline"]).isin(published).any(
+            axis=1
+        )
 
     @cached_property
     def fitted(self) -> pd.DataFrame:

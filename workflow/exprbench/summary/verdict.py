@@ -10,6 +10,7 @@ from exprbench.prose import counted, p_phrase, some
 from exprbench.summary import answers
 from exprbench.summary.cautions import cautions
 from exprbench.summary.tables import ALPHA, Tables
+from exprbench.tables import where
 
 # Under this, a classifier ranks too many pairs of samples wrongly to be of use.
 _USEFUL_AUC = 0.7
@@ -45,7 +46,9 @@ def _dataset_sentence(row: Any) -> str:
     test = "" if row.optimistic or row.finding == "confounded" else f" ({p_phrase(row.p)})"
     if not row.leader:
         return f"{finding_words(row)}{test}. No method gave an honest AUC."
-    corrected = f", or {row.leader_auc:.2f} allowing for having picked it" if row.auc - row.leader_auc > 0.005 else ""
+    corrected = (
+        f", or {row.leader_auc:.2f} allowing for having picked it" if row.auc - row.leader_auc > 0.005 else ""
+    )
     area = f"{row.auc:.2f} (95% interval {row.ci_low:.2f} to {row.ci_high:.2f}){corrected}"
     return f"{finding_words(row)}{test}. Highest AUC: {row.leader}, {area}."
 
@@ -69,7 +72,7 @@ def _single_headline(tables: Tables, row: Any) -> str:
         return f"{opening}, but no method gave an honest AUC."
     if row.leader_auc < _USEFUL_AUC:
         return f"{opening}: the classes differ, but no method predicts them well. The best reaches {area}."
-    rivals = set(tables.honest.query("dataset == @row.dataset")["method"]) - {row.leader}
+    rivals = set(where(tables.honest, dataset=row.dataset)["method"]) - {row.leader}
     is_best = rivals <= answers.beaten_by(row.leader, tables["within_dataset"])
     headline = f"{opening}. {_standing(row.leader, area, bool(rivals), is_best)}"
     pairs = answers.unseparated_pairs(tables, row.dataset, row.leader)

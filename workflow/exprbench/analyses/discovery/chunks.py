@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from exprbench.config.kdvs import DiscoverySettings
-from exprbench.arrays import Floats, Ints
 from exprbench.analyses.discovery.nested import METRICS, Outcome, Procedure, cross_validate
 from exprbench.analyses.discovery.significance import random_sets, reference_sizes
 from exprbench.analyses.discovery.target import Target
+from exprbench.arrays import Floats, Ints
+from exprbench.config.kdvs import DiscoverySettings
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.stats.folds import shuffle_labels
 

@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Mapping, Set
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 import pandas as pd
 
-from exprbench.config.kdvs import DiscoverySettings
-from exprbench.data.locations import local_path
-from exprbench.analyses.discovery.chunks import FOLDS
-from exprbench.analyses.discovery.tables import Tables
 from exprbench.analyses.discovery import COMPARATOR_TABLES
-from exprbench.ontology.library import GeneSetLibrary, set_name
+from exprbench.analyses.discovery.chunks import FOLDS
 from exprbench.analyses.discovery.coverage import coverage, read_gene_list, terms_of_genes
 from exprbench.analyses.discovery.enrichment import enrichment, testable_sets
-from exprbench.analyses.discovery.term_list import probe_table
 from exprbench.analyses.discovery.nested import Procedure, cross_validate
+from exprbench.analyses.discovery.tables import Tables
 from exprbench.analyses.discovery.target import NO_TERMS, GeneSets, Target
+from exprbench.analyses.discovery.term_list import probe_table
+from exprbench.config.kdvs import DiscoverySettings
+from exprbench.data.locations import local_path
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.ontology.gmt import read_gmt
+from exprbench.ontology.library import GeneSetLibrary, set_name
 
 
 def signature(target: Target, positive: str, settings: DiscoverySettings) -> tuple[pd.DataFrame, float]:
@@ -34,7 +33,9 @@ def signature(target: Target, positive: str, settings: DiscoverySettings) -> tup
     return chosen.sort_values("frequency", ascending=False, kind="stable"), outcome.metric("error").item()
 
 
-def _collections(library: GeneSetLibrary, settings: DiscoverySettings) -> Iterator[tuple[str, GeneSets, dict[str, str]]]:
+def _collections(
+    library: GeneSetLibrary, settings: DiscoverySettings
+) -> Iterator[tuple[str, GeneSets, dict[str, str]]]:
     """Yield the label, sets and set names of each collection to test: the experiment's, then others."""
     for domain in library.domains():
         sets = library.gene_sets(domain, propagate=True)
@@ -44,7 +45,9 @@ def _collections(library: GeneSetLibrary, settings: DiscoverySettings) -> Iterat
         yield label, sets, {term: set_name(term, text) for term, text in descriptions.items()}
 
 
-def compare(target: Target, settings: DiscoverySettings, ranked: Mapping[str, pd.DataFrame]) -> dict[str, pd.DataFrame]:
+def compare(
+    target: Target, settings: DiscoverySettings, ranked: Mapping[str, pd.DataFrame]
+) -> dict[str, pd.DataFrame]:
     """Return the tables named in `COMPARATOR_TABLES`, given those from `rank_terms`."""
     tables, measured = Tables(), set(target.features["symbol"].dropna())
     ref, library = settings.benchmark_genes, target.library
@@ -71,7 +74,12 @@ def compare(target: Target, settings: DiscoverySettings, ranked: Mapping[str, pd
 
 
 def _kdvs_coverage(
-    target: Target, library: GeneSetLibrary, settings: DiscoverySettings, ranked: Mapping[str, pd.DataFrame], positive: str, known: Set[str]
+    target: Target,
+    library: GeneSetLibrary,
+    settings: DiscoverySettings,
+    ranked: Mapping[str, pd.DataFrame],
+    positive: str,
+    known: Set[str],
 ) -> Iterator[tuple[dict[str, object], dict[str, float]]]:
     """Yield the coverage of genes and of terms for each domain and mu."""
     summary, *lists = (ranked[name] for name in ("summary", "unified_terms", "variables"))

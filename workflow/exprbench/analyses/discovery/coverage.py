@@ -1,17 +1,17 @@
 """How much of a list of known disease genes, and of their terms, a method finds."""
 
 import logging
-from collections.abc import Mapping, Set
+from collections.abc import Set
 from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
 
+from exprbench.analyses.discovery.target import GeneSets
 from exprbench.data.formats.rows import row_blocks
 from exprbench.data.formats.source import Source
 from exprbench.data.locations import FileRef, address, local_path
 from exprbench.data.symbols import current_genes, updated_symbols
-from exprbench.analyses.discovery.target import GeneSets
 
 logger = logging.getLogger(__name__)
 

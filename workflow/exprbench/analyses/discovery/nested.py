@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from exprbench.config.kdvs import DiscoverySettings
 from exprbench.arrays import Bools, Floats, Ints
+from exprbench.config.kdvs import DiscoverySettings
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import (
     LAMBDAS,

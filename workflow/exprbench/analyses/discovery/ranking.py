@@ -5,14 +5,14 @@ from itertools import product
 
 import pandas as pd
 
-from exprbench.config.kdvs import DiscoverySettings
+from exprbench.analyses.discovery import TERM_TABLES
 from exprbench.analyses.discovery.chunks import PROTOCOLS, Chunk, join_chunks
 from exprbench.analyses.discovery.clusters import cluster_terms, subgraph
 from exprbench.analyses.discovery.tables import Tables
-from exprbench.analyses.discovery.term_list import TermList, probe_table
 from exprbench.analyses.discovery.target import NO_TERMS, Target
+from exprbench.analyses.discovery.term_list import TermList, probe_table
+from exprbench.config.kdvs import DiscoverySettings
 from exprbench.ontology.library import CUSTOM, GeneSetLibrary
-from exprbench.analyses.discovery import TERM_TABLES
 
 
 def rank_terms(

@@ -3,22 +3,19 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats, Ints
+from exprbench.config.kdvs import DiscoverySettings
 from exprbench.data.dataset import Dataset
 from exprbench.evaluation.design import Design, encode
-from exprbench.config.kdvs import DiscoverySettings
-from exprbench.ontology.library import GeneSetLibrary
-from exprbench.model.task import positive_classes
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
+from exprbench.model.task import positive_classes
 from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
-from exprbench.ontology.gmt import read_gmt
-from exprbench.ontology.go import NAMESPACES, GeneOntology
+from exprbench.ontology.library import GeneSetLibrary
 from exprbench.stats.folds import class_counts_by_group
 
 GeneSets = Mapping[str, Collection[str]]
@@ -40,7 +37,9 @@ class Target:
     library: GeneSetLibrary
 
     @classmethod
-    def of(cls, dataset: Dataset, samples: pd.DataFrame, library: GeneSetLibrary, settings: DiscoverySettings) -> Self:
+    def of(
+        cls, dataset: Dataset, samples: pd.DataFrame, library: GeneSetLibrary, settings: DiscoverySettings
+    ) -> Self:
         features = dataset.features.loc[dataset.probes.columns].sort_index()
         if library.is_custom:
             features = named_for_gmt(features)
@@ -50,9 +49,7 @@ class Target:
             found = probe_sets(library.gene_sets(domain, settings.propagate), features)
             members |= found
             domain_of |= dict.fromkeys(found, domain)
-        sets, sharing = distinct_sets(
-            members, features.index.tolist(), settings.min_size, settings.max_size
-        )
+        sets, sharing = distinct_sets(members, features.index.tolist(), settings.min_size, settings.max_size)
         terms = pd.DataFrame(
             [
                 (domain_of[term], term, library.name(term), k)

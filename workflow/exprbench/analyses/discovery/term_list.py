@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from exprbench.config.kdvs import DiscoverySettings
-from exprbench.arrays import Bools, Floats, Ints
 from exprbench.analyses.discovery.chunks import Evidence, rival_sizes
 from exprbench.analyses.discovery.nested import METRICS, Procedure
 from exprbench.analyses.discovery.significance import false_discovery_rates, random_set_p
 from exprbench.analyses.discovery.target import Target
+from exprbench.arrays import Bools, Floats, Ints
+from exprbench.config.kdvs import DiscoverySettings
 from exprbench.stats.t_tests import class_moments, pooled_t
 
 _COUNTS = ["tp", "tn", "fp", "fn"]

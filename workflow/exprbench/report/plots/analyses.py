@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
+from exprbench.prose import marked
 from exprbench.report.figures import BLUE, GREY, PALE, PALETTE, label_rows, label_width, new_figure
 from exprbench.summary.tables import ALPHA
-from exprbench.prose import marked
 
 _PANELS_ACROSS = 4
 

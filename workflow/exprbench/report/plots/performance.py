@@ -9,8 +9,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, NullLocator
 
-from exprbench.report.figures import BLUE, GREY, PALE, PALETTE, label_rows, label_width, new_figure
 from exprbench.prose import marked
+from exprbench.report.figures import BLUE, GREY, PALE, PALETTE, label_rows, label_width, new_figure
 
 N_COLOURED = 5
 

@@ -28,7 +28,9 @@ def build(summary: Summary, figures: Figures) -> dict[str, Any]:
     datasets = signal.assign(
         family=signal["dataset"].map(experiment.family),
         words=[finding_words(row) for row in signal.itertuples()],
-        interval=[f"{row.ci_low:.2f} to {row.ci_high:.2f}" if row.leader else "" for row in signal.itertuples()],
+        interval=[
+            f"{row.ci_low:.2f} to {row.ci_high:.2f}" if row.leader else "" for row in signal.itertuples()
+        ],
     )
     methods = pd.DataFrame(
         [(v.id, v.entry.title, settings_of(v)) for v in experiment.methods.values()], columns=list(_METHODS)

@@ -4,14 +4,14 @@ from typing import Any
 
 import pandas as pd
 
-from exprbench.summary.shuffles import BEST
 from exprbench.errors import OK
+from exprbench.prose import MISSING, marked
 from exprbench.report.figures import Figures
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, auc_cell
 from exprbench.report.plots import analyses as plots
+from exprbench.summary.shuffles import BEST
 from exprbench.summary.summarise import Summary
 from exprbench.summary.tables import ALPHA
-from exprbench.report.html_tables import Cell, Columns, Matrix, Table, auc_cell
-from exprbench.prose import MISSING, marked
 
 _MOST_SAMPLES = 100
 _SHUFFLED: Columns = {

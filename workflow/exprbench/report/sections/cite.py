@@ -1,15 +1,14 @@
 """What a paper's methods section needs."""
 
-import json
 from typing import Any
 
 import pandas as pd
 import yaml
 
 from exprbench.report.figures import Figures
+from exprbench.report.html_tables import Columns, Table
 from exprbench.report.paragraph import methods_paragraph
 from exprbench.summary.summarise import Summary
-from exprbench.report.html_tables import Columns, Table
 
 
 def build(summary: Summary, figures: Figures) -> dict[str, Any]:

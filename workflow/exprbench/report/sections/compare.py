@@ -6,13 +6,14 @@ from typing import Any
 import pandas as pd
 
 from exprbench.errors import OK
-from exprbench.summary.comparisons import FEWEST_UNITS, both_ways
+from exprbench.prose import marked, p_text
 from exprbench.report.figures import Figures, Picture
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, auc_cell, tint
 from exprbench.report.plots import performance
+from exprbench.summary.comparisons import FEWEST_UNITS, both_ways
 from exprbench.summary.summarise import Summary
 from exprbench.summary.tables import ALPHA
-from exprbench.report.html_tables import Cell, Columns, Matrix, Table, auc_cell, tint
-from exprbench.prose import marked, p_text
+from exprbench.tables import where
 
 _MEAN = "Mean AUC"  # no dataset has a space in its name
 _LARGEST_MATRIX = 24
@@ -21,11 +22,17 @@ _LARGEST_MATRIX = 24
 def _auc_grid(summary: Summary) -> Matrix:
     leaders = summary.tables["signal"].query("finding == 'signal'").set_index("dataset")["leader"]
     cells = {
-        (row.method, row.dataset): auc_cell(row, row.optimistic, strong=leaders.get(row.dataset) == row.method)
+        (row.method, row.dataset): auc_cell(
+            row, row.optimistic, strong=leaders.get(row.dataset) == row.method
+        )
         for row in summary.tables["auc"].itertuples()
     }
     for row in summary.tables["summary"].itertuples():
-        partial = (f"{row.n_datasets} of {len(summary.tables.targets)}",) if row.n_datasets < len(summary.tables.targets) else ()
+        partial = (
+            (f"{row.n_datasets} of {len(summary.tables.targets)}",)
+            if row.n_datasets < len(summary.tables.targets)
+            else ()
+        )
         cells[row.method, _MEAN] = Cell(marked(f"{row.mean_auc:.2f}", row.optimistic), row.mean_auc, partial)
     columns = [_MEAN, *summary.tables.targets] if len(summary.tables.targets) > 1 else summary.tables.targets
     return Matrix("Method", summary.tables.methods, columns, cells, "tables/auc.tsv")
@@ -75,7 +82,7 @@ def _within(summary: Summary, name: str) -> dict[str, Any]:
 
 def _classes(summary: Summary, name: str) -> dict[str, Matrix]:
     """With more than two classes, show each class and each pair by method."""
-    recalls = summary.tables["class_recall"].query("dataset == @name").rename(columns={"class": "label"})
+    recalls = where(summary.tables["class_recall"], dataset=name).rename(columns={"class": "label"})
     by_class = {
         (f"{row.label} ({row.n})", row.method): Cell(
             marked(f"{row.recall:.0%}", row.optimistic), row.recall, colour=tint(row.recall)
@@ -84,7 +91,7 @@ def _classes(summary: Summary, name: str) -> dict[str, Matrix]:
     }
     by_pair = {
         (f"{row.class_a} and {row.class_b}", row.method): auc_cell(row, row.optimistic)
-        for row in summary.tables["class_pairs"].query("dataset == @name").itertuples()
+        for row in where(summary.tables["class_pairs"], dataset=name).itertuples()
     }
     methods = [method for method in summary.tables.methods if method in set(recalls["method"])]
     return {
@@ -111,11 +118,15 @@ def _dataset(summary: Summary, figures: Figures, name: str, curves: pd.DataFrame
         "n_features": ("Genes or probes", ",.0f"),
     }
     ordered = aucs.sort_values(["optimistic", "auc"], ascending=[True, False])
-    return _within(summary, name) | _classes(summary, name) | {
-        "name": name,
-        "picture": figures.add(f"roc/{name}", figure, caption, aucs["optimistic"].any()),
-        "metrics": Table(ordered, columns, file="tables/auc.tsv"),
-    }
+    return (
+        _within(summary, name)
+        | _classes(summary, name)
+        | {
+            "name": name,
+            "picture": figures.add(f"roc/{name}", figure, caption, aucs["optimistic"].any()),
+            "metrics": Table(ordered, columns, file="tables/auc.tsv"),
+        }
+    )
 
 
 def _datasets_used(names: Sequence[str], targets: Sequence[str]) -> str:
@@ -169,7 +180,9 @@ def _ranks(summary: Summary, figures: Figures, tests: pd.DataFrame) -> Picture |
 
 def _costs(summary: Summary, figures: Figures) -> Picture | None:
     counts = summary.tables.fitted["method"].value_counts()
-    complete = summary.tables.fitted[summary.tables.fitted["method"].map(counts) == summary.tables.fitted["dataset"].nunique()]
+    complete = summary.tables.fitted[
+        summary.tables.fitted["method"].map(counts) == summary.tables.fitted["dataset"].nunique()
+    ]
     if complete["method"].nunique() < 2:
         return None
     means = complete.merge(summary.tables["timings"]).groupby("method")[["n_features", "cpu_seconds"]].mean()

@@ -66,7 +66,8 @@ def _details(summary: Summary, figures: Figures, row: Any) -> dict[str, Any]:
             f"data/{name}", samples_overview(record["quantiles"], check.pca, check.classes), caption
         ),
         "removed": Table(removed, _REMOVED, file=f"datasets/{name}/normalised/removed.tsv"),
-        "duplicates": design and Table(design.duplicates, _DUPLICATES, _MOST_ROWS, f"folds/{name}/duplicates.tsv"),
+        "duplicates": design
+        and Table(design.duplicates, _DUPLICATES, _MOST_ROWS, f"folds/{name}/duplicates.tsv"),
         "batch": row.batch_field and _batch_sentence(row),
         "worrying": row.batch_finding not in ("", "none"),
         "n_batches": len(counts),

@@ -6,12 +6,12 @@ from typing import Any
 
 import pandas as pd
 
-from exprbench.summary.kdvs_agreement import TOP
 from exprbench.report.figures import Figures, Picture
+from exprbench.report.html_tables import Columns, Table
 from exprbench.report.plots.discovery import error_figure, histogram_figure
 from exprbench.report.plots.go_subgraph import MOST_TERMS, subgraph_figure
+from exprbench.summary.kdvs_agreement import TOP
 from exprbench.summary.summarise import Summary
-from exprbench.report.html_tables import Columns, Table
 
 _DOMAINS = {
     "BP": "biological processes",
@@ -129,7 +129,9 @@ def _term_list(
     }
 
 
-def _pictures(summary: Summary, figures: Figures, tables: Tables, stem: str, about: str) -> dict[str, Picture | None]:
+def _pictures(
+    summary: Summary, figures: Figures, tables: Tables, stem: str, about: str
+) -> dict[str, Picture | None]:
     terms, threshold = tables["terms"], summary.experiment.config.kdvs.max_error
     optimistic = bool(terms["optimistic"].any())
     pictures: dict[str, Picture | None] = {"subgraph": None, "histograms": None}

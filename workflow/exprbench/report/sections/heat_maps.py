@@ -3,9 +3,9 @@
 from typing import Any
 
 from exprbench.data.dataset import StoredDataset
-from exprbench.stats.scaling import standardise
 from exprbench.report.figures import Figures, Picture
 from exprbench.report.plots.clustered import clustered_heat_map
+from exprbench.stats.scaling import standardise
 from exprbench.summary.summarise import Summary
 
 _MOST_GENES = 60

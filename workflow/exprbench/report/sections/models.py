@@ -5,10 +5,10 @@ from typing import Any
 
 import pandas as pd
 
-from exprbench.report.figures import Figures
-from exprbench.summary.summarise import Summary
-from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
 from exprbench.prose import counted, listed, marked
+from exprbench.report.figures import Figures
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
+from exprbench.summary.summarise import Summary
 
 _MOST_RULES, _MOST_WEIGHTS, _MOST_GENES, _MOST_MODULES = 30, 10, 20, 30
 _MOST_TO_BE_SELECTIVE = 400
@@ -45,7 +45,9 @@ def _shortened(table: pd.DataFrame, column: str, separator: str, most: int) -> p
 def _genes(summary: Summary, name: str) -> Matrix | None:
     """The genes that the selective methods choose most. A gene counts as its most chosen probe."""
     limit = min(_MOST_TO_BE_SELECTIVE, 0.9 * summary.checks[name].record["genes"])
-    selective = summary.tables.fitted[(summary.tables.fitted["dataset"] == name) & (summary.tables.fitted["n_features"] <= limit)]
+    selective = summary.tables.fitted[
+        (summary.tables.fitted["dataset"] == name) & (summary.tables.fitted["n_features"] <= limit)
+    ]
     table = summary.tables["gene_frequency"].merge(selective[["dataset", "method"]])
     shares = table.groupby(["gene", "method"])["frequency"].max()
     if shares.empty:
@@ -53,7 +55,9 @@ def _genes(summary: Summary, name: str) -> Matrix | None:
     genes = shares.groupby("gene").sum().sort_values(ascending=False, kind="stable").index[:_MOST_GENES]
     cells = {
         (gene, method): Cell(
-            marked(f"{share:.0%}", summary.experiment.is_optimistic(name, method)), share, colour=tint(0.7 * share)
+            marked(f"{share:.0%}", summary.experiment.is_optimistic(name, method)),
+            share,
+            colour=tint(0.7 * share),
         )
         for (gene, method), share in shares.loc[genes].items()
     }
@@ -63,7 +67,11 @@ def _genes(summary: Summary, name: str) -> Matrix | None:
 
 class _Models:
     def __init__(self, summary: Summary) -> None:
-        self.summary, key, weights = summary, ["dataset", "method", "positive", "part"], summary.tables["weights"]
+        self.summary, key, weights = (
+            summary,
+            ["dataset", "method", "positive", "part"],
+            summary.tables["weights"],
+        )
         probes = weights["feature"].where(weights["feature"] != weights["gene"], "")
         self.fits = _rows_by_key(summary.tables["models"], key[:2])
         self.modules = _rows_by_key(_shortened(summary.tables["modules"], "source_genes", " ", 8), key[:3])
@@ -85,7 +93,9 @@ class _Models:
 
     def of(self, name: str, method: str) -> dict[str, Any]:
         fits = self.fits(name, method)
-        size = counted(round(fits["n_features"].mean()), self.summary.experiment.methods[method].entry.level[:-1])
+        size = counted(
+            round(fits["n_features"].mean()), self.summary.experiment.methods[method].entry.level[:-1]
+        )
         if n_rules := round(fits["n_rules"].mean()):
             size = f"{counted(n_rules, 'rule')} on {size}"
         return {

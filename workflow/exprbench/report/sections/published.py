@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
+from exprbench.prose import marked, p_text
 from exprbench.report.figures import Figures
+from exprbench.report.html_tables import Columns, Table
 from exprbench.summary.published import NO_DATA, Rerun
 from exprbench.summary.summarise import Summary
-from exprbench.report.html_tables import Columns, Table
-from exprbench.prose import marked, p_text
 
 _METRICS = {
     "auc": ("AUC", ".3f"),
@@ -82,7 +82,8 @@ def _counts(summary: Summary, table: pd.DataFrame) -> list[dict[str, Any]]:
             "table": Table(
                 rows.assign(
                     optimistic=[
-                        summary.experiment.is_optimistic(name, method) or summary.experiment.is_optimistic(name, baseline)
+                        summary.experiment.is_optimistic(name, method)
+                        or summary.experiment.is_optimistic(name, baseline)
                         for name in rows["dataset"]
                     ]
                 ),

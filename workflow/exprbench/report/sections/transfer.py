@@ -3,9 +3,9 @@
 from typing import Any
 
 from exprbench.report.figures import Figures
+from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
 from exprbench.report.plots.analyses import gains
 from exprbench.summary.summarise import Summary
-from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
 
 _GAINS: Columns = {
     "dataset": "Target",

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-import pandas as pd
-
 from exprbench.report.figures import Figures
-from exprbench.summary.summarise import Summary
 from exprbench.report.html_tables import Columns, Table
+from exprbench.summary.summarise import Summary
 
 _COLUMNS: Columns = {"dataset": "Dataset", "stand_in": "Stand-in", "reason": "Why"}
 
