@@ -12,13 +12,14 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 from exprbench.errors import CannotFit
-from exprbench.methods.baselines.c45 import C45Classifier, Leaf, leaves
-from exprbench.methods.baselines.lda import ShrinkageLDAClassifier
-from exprbench.methods.baselines.nb import NaiveBayesClassifier
-from exprbench.methods.baselines.plr import PenalisedLogisticClassifier
-from exprbench.methods.baselines.rf import ForestClassifier
-from exprbench.methods.baselines.svm import LinearSVMClassifier
-from exprbench.methods.baselines.tree_kernels import LEAF, grow_gini_tree, rank_genes
+from exprbench.methods.linear.lda import ShrinkageLDAClassifier
+from exprbench.methods.linear.plr import PenalisedLogisticClassifier
+from exprbench.methods.linear.svm import LinearSVMClassifier
+from exprbench.methods.nonlinear.naive_bayes import NaiveBayesClassifier
+from exprbench.methods.scorers.trees import LEAF
+from exprbench.methods.trees.c45 import C45Classifier, Leaf, leaves
+from exprbench.methods.trees.forest import ForestClassifier
+from exprbench.methods.trees.kernels import grow_gini_tree, rank_genes
 from exprbench.stats.auc import auc
 
 J48 = Path(__file__).parents[1] / "reference" / "c45"

@@ -7,11 +7,11 @@ from scipy import stats
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.tree import DecisionTreeClassifier
 
-from exprbench.methods.comparators.dlda import DLDAClassifier
-from exprbench.methods.comparators.knn import KNNClassifier
-from exprbench.methods.comparators.logistic import StepwiseLogisticClassifier
-from exprbench.methods.comparators.sgc import SGCTClassifier, SGCWClassifier, least_entropy_cut
 from exprbench.methods.fuzzy.classifier import FuzzyRuleClassifier
+from exprbench.methods.linear.dlda import DLDAClassifier
+from exprbench.methods.linear.logistic import StepwiseLogisticClassifier
+from exprbench.methods.nonlinear.knn import KNNClassifier
+from exprbench.methods.trees.single_gene import SGCTClassifier, SGCWClassifier, least_entropy_cut
 
 LEUKAEMIA = Path(__file__).parents[1] / "reference" / "fuzzy"
 

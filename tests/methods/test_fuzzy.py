@@ -43,7 +43,7 @@ def test_rules_and_memberships_equal_gcls(case, filtered, centre):
     assert [rule.label for rule in rules] == expected["class"].tolist()
 
     memberships = read(f"{case}_memberships.tsv.gz").filter(regex="^filtered" if filtered else "^unfiltered")
-    actual = model._memberships(samples.loc[memberships.index].to_numpy())
+    actual = model.scorer().memberships(samples.loc[memberships.index].to_numpy()[:, model.genes_])
     np.testing.assert_allclose(actual, memberships, rtol=0, atol=1e-12)
 
 

@@ -8,8 +8,8 @@ import pytest
 from sklearn.datasets import make_moons
 from sklearn.svm import SVC
 
-from exprbench.methods.comparators.svm_rbf import RadialSVMClassifier
 from exprbench.methods.lds.classifier import LDSClassifier
+from exprbench.methods.nonlinear.svm_rbf import RadialSVMClassifier
 from exprbench.stats.auc import auc
 from exprbench.stats.folds import stratified_folds
 

@@ -80,7 +80,7 @@ def test_centring_changes_no_score(discretiser):
 @pytest.mark.parametrize(("variant", "score_a", "score_b"), [(1, 0.346574, 0.732408), (2, 0.5, 0.666667)])
 def test_worked_example(variant, score_a, score_b):
     rows = [[0, 0, 0], [0, 0, 1], [0, 1, 1], [1, 1, 0], [1, 1, 0], [1, 0, 0]]
-    model = MIDClassifier(discretiser="none", min_support=0.67, score_variant=variant, prune=False)
+    model = MIDClassifier(discretiser="none", min_support=0.67, score_variant=variant)
     model.fit(pd.DataFrame(rows, columns=list("abc")), list("AAABBB"))
     rules = {
         ("".join(sorted(f"{c.feature}{c.low:.0f}" for c in rule.conditions)), rule.label, rule.certainty)
@@ -94,7 +94,7 @@ def test_worked_example(variant, score_a, score_b):
 
 def test_doubtful_rules_are_dropped_and_unmatched_samples_go_to_the_majority():
     X, y = np.array([[0, 0]] * 4 + [[1, 1]] * 2), [1, 1, 1, 0, 0, 1]
-    model = MIDClassifier(discretiser="none", min_confidence=0.5, prune=False).fit(X, y)
+    model = MIDClassifier(discretiser="none", min_confidence=0.5).fit(X, y)
     assert sorted((rule.label, rule.certainty) for rule in model.describe().rules) == [
         (0, 0.5),
         (1, 0.5),
@@ -125,7 +125,7 @@ def test_pruning_equals_rescoring_from_scratch_in_grouped_folds(seed):
     groups = np.arange(40) // 2
     params = {"score_variant": 1 + seed % 2, "min_support": 0.06 * (1 + seed % 3), "inner_folds": 3}
     folds = [
-        (MIDClassifier(prune=False, **params).fit(X[train], y[train]), test)
+        (MIDClassifier(**params).fit(X[train], y[train]), test)
         for train, test in stratified_folds(y, groups, 3, np.random.default_rng(0))
     ]
 
@@ -138,13 +138,13 @@ def test_pruning_equals_rescoring_from_scratch_in_grouped_folds(seed):
                 count += y[sample] == (one > zero + 1e-12 if zero or one else model.majority_)
         return count
 
-    whole = MIDClassifier(prune=False, **params).fit(X, y)
+    whole = MIDClassifier(**params).fit(X, y)
     genes = {f"x{gene}" for gene in range(7)}
     for gene in whole.preselect(X, y)[::-1]:
         if len(genes) > 2 and n_correct(genes - {f"x{gene}"}) >= n_correct(genes):
             genes.remove(f"x{gene}")
 
-    pruned = MIDClassifier(**params).fit(X, y, groups)
+    pruned = MIDClassifier(prune=True, **params).fit(X, y, groups)
     rules = rule_sets(whole, genes)
     assert len(genes) < 7
     assert rule_sets(pruned, {f"x{gene}" for gene in range(7)}) == rules
@@ -155,8 +155,8 @@ def test_pruning_equals_rescoring_from_scratch_in_grouped_folds(seed):
 
 def test_nothing_is_pruned_without_inner_folds():
     X, y = planted(20, 3, n_genes=6)
-    assert len(MIDClassifier().fit(X, y, groups=y).describe().features) == 6
-    assert len(MIDClassifier().fit(X, y).describe().features) < 6
+    assert len(MIDClassifier(prune=True).fit(X, y, groups=y).describe().features) == 6
+    assert len(MIDClassifier(prune=True).fit(X, y).describe().features) < 6
 
 
 def test_gene_filter_keeps_the_strongest_or_all():
@@ -165,7 +165,7 @@ def test_gene_filter_keeps_the_strongest_or_all():
     assert MIDClassifier(n_genes=2).preselect(X, y).tolist() == [200, 7]
     assert MIDClassifier(n_genes=2).fit(X, y).describe().features == ("x200", "x7")
     assert MIDClassifier(n_genes=None).preselect(X, y).tolist() == list(range(300))
-    assert len(MIDClassifier(n_genes=None, prune=False).fit(X, y).describe().features) == 300
+    assert len(MIDClassifier(n_genes=None).fit(X, y).describe().features) == 300
 
 
 def test_too_many_itemsets_at_a_chosen_support_cannot_fit():
@@ -211,6 +211,6 @@ def test_leave_one_out_on_the_papers_genes_equals_an_independent_implementation(
     path = next((shared / "mirror").glob(f"*/b3aver/uarray/*/inst/extdata/{name}.csv"))
     table = pd.read_csv(path, sep="\t", index_col=0).to_numpy()
     X, y = table[1:].T, table[0].astype(int)
-    model = MIDClassifier(n_genes=None, prune=False, **params)
+    model = MIDClassifier(n_genes=None, **params)
     predicted = [model.fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]])[0] for i in range(len(y))]
     assert round(100 * np.mean(predicted == y)) == percent

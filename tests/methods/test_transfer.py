@@ -4,16 +4,12 @@ import pytest
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
-from exprbench.evaluation.benchmark import benchmark
-from exprbench.evaluation.splits import make_splits
-from exprbench.methods.registry import REGISTRY
+from exprbench.errors import CannotFit
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import Study, standardised
+from exprbench.methods.transfer.ridge import ZScored, z_scored
 from exprbench.methods.transfer.small import SmallTransferClassifier, condense
-from exprbench.methods.variant import Variant
 from exprbench.stats.auc import auc
-from synthetic import CV, task_of
 
 GENES = [f"G{number}" for number in range(600)]
 MARKERS = GENES[:15]
@@ -102,14 +98,12 @@ def test_a_source_without_shared_genes_is_marked_and_changes_nothing(method):
     np.testing.assert_allclose(model.decision_function(X), without.decision_function(X))
 
 
-@pytest.mark.parametrize("name", ["transfer", "transfer_small"])
-def test_sources_that_all_lack_shared_genes_give_a_status(name):
+@both
+def test_sources_that_all_lack_shared_genes_cannot_be_used(method):
     X, y = cohort(9, 10, 15)
     strangers = [Source(species, X.add_prefix(species), y) for species in ("mouse", "rat")]
-    task = task_of(X, y, side_inputs={1: {"sources": strangers}})
-    result = benchmark("human", Variant(name, REGISTRY[name]), task, make_splits(y, task.groups, CV), seed=1)
-    assert result.status == "no gene in common with mouse, rat"
-    assert result.predictions.empty
+    with pytest.raises(CannotFit, match="no gene in common with mouse, rat"):
+        method(sources=strangers).fit(X, y)
 
 
 def test_a_source_serves_targets_with_different_genes():
@@ -164,7 +158,7 @@ def test_unusable_input_is_named():
 @pytest.mark.parametrize("max_genes", [8, 100])
 def test_ridge_equals_scikit_learn(max_genes):
     X, y = cohort(9, 10, 20)
-    study, _ = standardised(X.to_numpy(), y)
+    study, _ = z_scored(X.to_numpy(), y)
     relevance = np.random.default_rng(0).random(len(GENES))
     top = np.argsort(-relevance)[:max_genes]
     scale = relevance[top] / np.linalg.norm(relevance[top])
@@ -187,7 +181,7 @@ def test_condense_equals_forward_selection_by_brute_force(seed):
         chosen.append(min(set(range(30)) - set(chosen), key=lambda gene: imitate([*chosen, gene])[1][0]))
     expected = np.zeros(30)
     expected[chosen] = imitate(chosen)[0]
-    np.testing.assert_allclose(condense(Study(z, np.arange(12) % 2), weights, 5), expected, atol=1e-9)
+    np.testing.assert_allclose(condense(ZScored(z, np.arange(12) % 2), weights, 5), expected, atol=1e-9)
 
 
 def test_trust_fades_as_the_target_grows():

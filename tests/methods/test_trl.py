@@ -121,7 +121,7 @@ def test_unusable_sources_are_refused():
     with pytest.raises(ValueError, match="name of its own"):
         TRLClassifier([source, study("s", "MDM2")]).fit(X, Y)
     with pytest.raises(ValueError, match="using the classes"):
-        TRLClassifier([source], mode="whole_rule").fit(X, SAMPLE // 20)
+        TRLClassifier([source], mode="whole_rule").fit(X, 1 + SAMPLE // 20)
     with pytest.raises(ValueError, match="pass sources"):
         TRLClassifier(source_rules={"s": learn_source_rules(source)}, mode="whole_rule").fit(X, Y)
 

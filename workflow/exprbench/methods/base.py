@@ -1,7 +1,7 @@
 """The scikit-learn plumbing that every method shares."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -11,22 +11,12 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from exprbench.arrays import Bools, Floats, Ints
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.constraints import check_parameters
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
-
-
-class Assessment(NamedTuple):
-    """A classifier's answers for some samples."""
-
-    score: Floats  # higher means `classes_[1]`; samples by classes when there are more than two
-    predicted: Ints  # positions in `classes_`, forced where the classifier abstains
-    abstained: Bools
-
-    @classmethod
-    def from_score(cls, score: Floats) -> "Assessment":
-        """Decide by the sign of a two-class score."""
-        return cls(score, (score > 0).astype(np.int64), np.zeros(len(score), dtype=bool))
+from exprbench.methods.scorers.base import Assessment, Scorer
+from exprbench.methods.scorers.external import ExternalScorer
 
 
 def _split_names(X: ArrayLike) -> tuple[NDArray[np.object_] | None, ArrayLike]:
@@ -39,7 +29,7 @@ def _split_names(X: ArrayLike) -> tuple[NDArray[np.object_] | None, ArrayLike]:
 
 
 class Classifier(ClassifierMixin, BaseEstimator, ABC):
-    """Base of the methods. A subclass writes `__init__`, `_fit`, `_assess` and `describe`.
+    """Base of the methods. A subclass writes `__init__`, `_fit`, `scorer` and `describe`.
 
     `X` is samples by features. Methods that match genes need a DataFrame with symbols as columns.
     """
@@ -51,9 +41,17 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         """Learn from checked data, without writing to `X`. `y` holds positions in `classes_`."""
 
-    @abstractmethod
+    def scorer(self) -> Scorer:
+        """Return the fitted model as plain data. A subclass with its own `_assess` is wrapped whole."""
+        if type(self)._assess is Classifier._assess:
+            raise NotImplementedError(f"{type(self).__name__} needs a scorer().")
+        names = np.array(getattr(self, "feature_names_in_", ()), dtype=str)
+        return ExternalScorer(np.arange(self.n_features_in_), self, names)
+
     def _assess(self, X: Floats) -> Assessment:
         """Answer for checked data."""
+        scorer = self.scorer()
+        return scorer.assess(X.take(scorer.columns, axis=1))
 
     @abstractmethod
     def describe(self) -> Description:
@@ -76,7 +74,7 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Fit the model. Inner folds keep each of the `groups` whole."""
-        self._validate_params()
+        check_parameters(self)
         names, plain = _split_names(X)
         values, labels = validate_data(self, plain, y, dtype=np.float64, order="C")
         if names is not None:

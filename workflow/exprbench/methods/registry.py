@@ -51,26 +51,22 @@ REGISTRY: dict[str, Entry] = {
         supplied=("gene_sets",),
         cost=1.0,
     ),
-    "svm": Entry(f"{_HERE}.baselines.svm.LinearSVMClassifier", "Linear support vector machine"),
-    "lda": Entry(f"{_HERE}.baselines.lda.ShrinkageLDAClassifier", "Linear discriminant with shrinkage"),
-    "rf": Entry(f"{_HERE}.baselines.rf.ForestClassifier", "Random forest"),
-    "c45": Entry(f"{_HERE}.baselines.c45.C45Classifier", "C4.5 decision tree", scale="log"),
-    "nb": Entry(f"{_HERE}.baselines.nb.NaiveBayesClassifier", "Gaussian naive Bayes"),
-    "plr": Entry(f"{_HERE}.baselines.plr.PenalisedLogisticClassifier", "Penalised logistic regression"),
-    "svm_rbf": Entry(
-        f"{_HERE}.comparators.svm_rbf.RadialSVMClassifier", "Radial support vector machine", _SHI
-    ),
+    "svm": Entry(f"{_HERE}.linear.svm.LinearSVMClassifier", "Linear support vector machine"),
+    "lda": Entry(f"{_HERE}.linear.lda.ShrinkageLDAClassifier", "Linear discriminant with shrinkage"),
+    "rf": Entry(f"{_HERE}.trees.forest.ForestClassifier", "Random forest"),
+    "c45": Entry(f"{_HERE}.trees.c45.C45Classifier", "C4.5 decision tree", scale="log"),
+    "nb": Entry(f"{_HERE}.nonlinear.naive_bayes.NaiveBayesClassifier", "Gaussian naive Bayes"),
+    "plr": Entry(f"{_HERE}.linear.plr.PenalisedLogisticClassifier", "Penalised logistic regression"),
+    "svm_rbf": Entry(f"{_HERE}.nonlinear.svm_rbf.RadialSVMClassifier", "Radial support vector machine", _SHI),
     "logistic": Entry(
-        f"{_HERE}.comparators.logistic.StepwiseLogisticClassifier", "Stepwise logistic regression", _VINTERBO
+        f"{_HERE}.linear.logistic.StepwiseLogisticClassifier", "Stepwise logistic regression", _VINTERBO
     ),
-    "sgc_t": Entry(f"{_HERE}.comparators.sgc.SGCTClassifier", "Single gene by t-test", _WANG, scale="log"),
+    "sgc_t": Entry(f"{_HERE}.trees.single_gene.SGCTClassifier", "Single gene by t-test", _WANG, scale="log"),
     "sgc_w": Entry(
-        f"{_HERE}.comparators.sgc.SGCWClassifier", "Single gene by rank-sum test", _WANG, scale="log"
+        f"{_HERE}.trees.single_gene.SGCWClassifier", "Single gene by rank-sum test", _WANG, scale="log"
     ),
-    "dlda": Entry(
-        f"{_HERE}.comparators.dlda.DLDAClassifier", "Diagonal linear discriminant", _WANG, scale="log"
-    ),
-    "knn": Entry(f"{_HERE}.comparators.knn.KNNClassifier", "Nearest neighbours", _WANG, scale="log"),
+    "dlda": Entry(f"{_HERE}.linear.dlda.DLDAClassifier", "Diagonal linear discriminant", _WANG, scale="log"),
+    "knn": Entry(f"{_HERE}.nonlinear.knn.KNNClassifier", "Nearest neighbours", _WANG, scale="log"),
     "l1l2": Entry(
         f"{_HERE}.kdvs.signature.L1L2Classifier", "One l1l2 signature", _ZYCINSKI, scale="log", level="probes"
     ),

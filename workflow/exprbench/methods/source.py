@@ -36,6 +36,9 @@ class Source:
     def codes(self, classes: NDArray[Any]) -> Ints:
         """Return each sample's position in the target's sorted `classes`."""
         labels = np.asarray(self.labels)
+        # `cross_val_predict` numbers the target's classes in sorted order, but leaves the sources' as text.
+        if classes.tolist() == [0, 1] and labels.dtype.kind in "OU":
+            labels = np.unique(labels, return_inverse=True)[1]
         if set(labels.tolist()) != set(classes.tolist()) or len(labels) != len(self.expression):
             raise ValueError(f"Source {self.name} needs one label per sample, using the classes {classes}.")
         return np.searchsorted(classes, labels)

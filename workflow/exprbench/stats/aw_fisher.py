@@ -13,9 +13,9 @@ _DRAWS_PER_RATE = 10_000
 _KNOTS = np.geomspace(1e-3, 60, 60)  # of -ln T
 
 
-def best_subset_p(surprise: Floats) -> Floats:
+def best_subset_p(minus_log_p: Floats) -> Floats:
     """Return T, the least Fisher p-value of any subset of studies, from -ln p as genes by studies."""
-    sums = np.sort(surprise, axis=1)[:, ::-1].cumsum(axis=1)
+    sums = np.sort(minus_log_p, axis=1)[:, ::-1].cumsum(axis=1)
     return np.maximum(gammaincc(np.arange(1, sums.shape[1] + 1), sums).min(axis=1), _SMALLEST)
 
 
@@ -28,10 +28,10 @@ def _log_excess(n_studies: int) -> Floats:
     rng = np.random.default_rng(n_studies)
     rates = np.repeat(_RATES, _DRAWS_PER_RATE)[:, None]
     shape = (len(rates), n_studies)
-    surprise = rng.exponential(size=shape) / np.where(rng.random(shape) < 0.5, rates, 1)
-    by_rate = [(np.logaddexp(0, np.log(r) + (1 - r) * surprise) - np.log(2)).sum(axis=1) for r in _RATES]
+    minus_log_p = rng.exponential(size=shape) / np.where(rng.random(shape) < 0.5, rates, 1)
+    by_rate = [(np.logaddexp(0, np.log(r) + (1 - r) * minus_log_p) - np.log(2)).sum(axis=1) for r in _RATES]
     weights = np.exp(-logsumexp(by_rate, axis=0))
-    statistic = best_subset_p(surprise)
+    statistic = best_subset_p(minus_log_p)
     order = np.argsort(statistic)
     below = np.searchsorted(statistic[order], np.exp(-_KNOTS))
     return np.log(weights[order].cumsum()[below - 1] / weights.sum()) + _KNOTS

@@ -1,19 +1,24 @@
 """Standardising the columns of a matrix of samples by features."""
 
-from typing import overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
-import pandas as pd
+from numpy.typing import ArrayLike
 
 from exprbench.arrays import Floats
+
+if TYPE_CHECKING:  # scorers use this module, and must start without pandas
+    from pandas import DataFrame
 
 _ROUNDING_ERROR = 1e-12
 
 
-def spread(values: Floats | pd.DataFrame, ddof: int = 1) -> Floats:
+def spread(values: ArrayLike, ddof: int = 1) -> Floats:
     """Return each column's standard deviation, which is exactly 0 for a constant column."""
-    centred = np.asarray(values) - np.asarray(values)[0]  # exact for a constant, as a rounded mean is not
-    centred = centred - centred.mean(axis=0)
+    matrix = np.asarray(values)
+    # Subtracting a row makes a constant exactly zero, which subtracting a rounded mean would not.
+    centred = np.subtract(matrix, matrix[0], dtype=np.result_type(matrix, np.float32))
+    centred -= centred.mean(axis=0)
     squares = np.einsum("ij,ij->j", centred, centred, dtype=np.float64)
     deviation = np.sqrt(squares / max(len(centred) - ddof, 1))
     return np.where(deviation > _ROUNDING_ERROR, deviation, 0.0)
@@ -25,13 +30,14 @@ def reciprocal(spreads: Floats) -> Floats:
 
 
 @overload
-def standardise(values: pd.DataFrame, ddof: int = 1) -> pd.DataFrame: ...
+def standardise(values: "DataFrame", ddof: int = 1) -> "DataFrame": ...
 @overload
 def standardise(values: Floats, ddof: int = 1) -> Floats: ...
-def standardise(values: Floats | pd.DataFrame, ddof: int = 1) -> Floats | pd.DataFrame:
-    """Z-score each column. A constant column becomes zero."""
-    if isinstance(values, pd.DataFrame):
-        z_scores = standardise(values.to_numpy(), ddof)
-        return pd.DataFrame(z_scores, index=values.index, columns=values.columns, copy=False)
-    centred, spreads = values - values.mean(axis=0), spread(values, ddof)
-    return np.divide(centred, spreads, out=np.zeros_like(centred), where=spreads > 0)
+def standardise(values: Any, ddof: int = 1) -> Any:
+    """Z-score each column of an array or a DataFrame. A constant column becomes zero."""
+    matrix = np.asarray(values)
+    centred, spreads = matrix - matrix.mean(axis=0), spread(matrix, ddof)
+    z_scores = np.divide(centred, spreads, out=np.zeros_like(centred), where=spreads > 0)
+    if isinstance(values, np.ndarray):
+        return z_scores
+    return type(values)(z_scores, index=values.index, columns=values.columns, copy=False)

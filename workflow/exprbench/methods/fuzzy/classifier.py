@@ -4,20 +4,23 @@ from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    Interval,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Rule
 from exprbench.methods.fuzzy.hitting_sets import sample_rules
 from exprbench.methods.fuzzy.memberships import (
-    TOLERANCE,
     class_memberships,
     quantile_knots,
     rule_strengths,
     strongest_levels,
 )
 from exprbench.methods.fuzzy.rule_filter import filter_rules
+from exprbench.methods.scorers.fuzzy import FuzzyScorer
 from exprbench.stats.rank_tests import top_genes_by_rank_test
 
 _LEVEL_NAMES = {2: ("down", "up"), 3: ("down", "medium", "up")}
@@ -43,7 +46,7 @@ class FuzzyRuleClassifier(Classifier):
 
     _multi_class = True
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
+        "n_genes": [at_least(1), None],
         "n_levels": [Interval(Integral, 2, 100, closed="both")],
         "filter_rules": ["boolean"],
         "reject": ["boolean"],
@@ -75,28 +78,16 @@ class FuzzyRuleClassifier(Classifier):
         memberships = class_memberships(strengths[kept], y[kept], len(self.classes_))
         self.thresholds_ = memberships.min(axis=0, where=memberships > 0, initial=np.inf)
 
-    def _memberships(self, X: Floats) -> Floats:
-        strengths = rule_strengths(self.rules_, X.take(self.genes_, axis=1), self.knots_)
-        return class_memberships(strengths, self.rule_labels_, len(self.classes_))
-
-    def _strongest_class(self, memberships: Floats) -> Ints:
-        """Ties go to the more frequent class, then to the first."""
-        preferred = np.argsort(-self.prevalences_, kind="stable")
-        return preferred[memberships[:, preferred].argmax(axis=1)]
-
-    def _assess(self, X: Floats) -> Assessment:
-        memberships = self._memberships(X)
-        forced = self._strongest_class(memberships)
-        totals = memberships.sum(axis=1, keepdims=True)
-        score = np.divide(memberships, totals, out=np.tile(self.prevalences_, (len(X), 1)), where=totals > 0)
-        if len(self.classes_) == 2:
-            score = score[:, 1] - 0.5
-            score[(score == 0) & (forced == 1)] = np.finfo(float).tiny  # the sign shows how a tie went
-        if not self.reject:
-            return Assessment(score, forced, np.zeros(len(X), dtype=bool))
-        eligible = memberships * (memberships >= self.thresholds_ - TOLERANCE)
-        rejected = ~eligible.any(axis=1)
-        return Assessment(score, np.where(rejected, forced, self._strongest_class(eligible)), rejected)
+    def scorer(self) -> FuzzyScorer:
+        return FuzzyScorer(
+            self.genes_,
+            self.knots_,
+            self.rules_,
+            self.rule_labels_,
+            self.prevalences_,
+            self.thresholds_,
+            self.reject,
+        )
 
     def _condition(self, name: str, knots: Floats, level: int) -> Condition:
         # A value on a border takes the lower level, while a condition includes its lower bound.

@@ -1,7 +1,6 @@
 """Triangular memberships of expression levels, and the strength of rules built on them."""
 
 import numpy as np
-from numba import njit
 
 from exprbench.arrays import Floats, Ints
 
@@ -16,54 +15,35 @@ def quantile_knots(X: Floats, n_levels: int) -> Floats:
     return np.ascontiguousarray(np.quantile(X, np.linspace(0, 1, n_levels), axis=0).T)
 
 
-@njit(cache=True)
-def _ramp(x: float, low: float, high: float) -> float:
-    if x <= low:
-        return 0.0
-    return 1.0 if x >= high else (x - low) / (high - low)
+def _ramp(X: Floats, low: Floats, high: Floats) -> Floats:
+    """Rise from 0 at `low` to 1 at `high`. Where the two are equal, step up just above them."""
+    return np.divide(X - low, high - low, out=(low < X).astype(float), where=high > low).clip(0, 1)
 
 
-@njit(cache=True)
-def _membership(x: float, knots: Floats, gene: int, level: int) -> float:
-    peak = knots[gene, level]
-    if x <= peak:
-        return 1.0 if level == 0 else _ramp(x, knots[gene, level - 1], peak)
-    return 1.0 if level == knots.shape[1] - 1 else 1.0 - _ramp(x, peak, knots[gene, level + 1])
+def _level_memberships(X: Floats, knots: Floats) -> Floats:
+    """Return levels by samples by genes."""
+    memberships = np.ones((knots.shape[1], *X.shape))
+    for level in range(1, knots.shape[1]):
+        rising = _ramp(X, knots[:, level - 1], knots[:, level])
+        memberships[level - 1] -= rising
+        memberships[level] = rising
+    return memberships
 
 
-@njit(cache=True)
 def strongest_levels(X: Floats, knots: Floats) -> Ints:
     """Return each value's level of highest membership, the lower one on a tie."""
-    levels = np.empty(X.shape, dtype=np.int8)
-    for sample in range(X.shape[0]):
-        for gene in range(X.shape[1]):
-            highest = -1.0
-            for level in range(knots.shape[1]):
-                membership = _membership(X[sample, gene], knots, gene, level)
-                if membership > highest + TOLERANCE:
-                    highest = membership
-                    levels[sample, gene] = level
-    return levels
+    memberships = _level_memberships(X, knots)
+    return (memberships >= memberships.max(axis=0) - TOLERANCE).argmax(axis=0).astype(np.int8)
 
 
-@njit(cache=True)
 def rule_strengths(rules: Ints, X: Floats, knots: Floats) -> Floats:
     """Return each rule's least membership, rules by samples. A rule holds a level, or -1, per gene."""
+    used = (rules >= 0).any(axis=0)
+    memberships = _level_memberships(X[:, used], knots[used])
     strengths = np.empty((len(rules), len(X)))
-    memberships = np.empty(len(X))
-    strengths[:] = 1.0
-    for gene in range(rules.shape[1]):
-        for level in range(knots.shape[1]):
-            computed = False
-            for rule in range(len(rules)):
-                if rules[rule, gene] != level:
-                    continue
-                if not computed:
-                    for sample in range(len(X)):
-                        memberships[sample] = _membership(X[sample, gene], knots, gene, level)
-                    computed = True
-                for sample in range(len(X)):
-                    strengths[rule, sample] = min(strengths[rule, sample], memberships[sample])
+    for levels, strength in zip(rules[:, used], strengths, strict=True):
+        genes = np.flatnonzero(levels >= 0)
+        strength[:] = memberships[levels[genes], :, genes].min(axis=0, initial=1)
     return strengths
 
 

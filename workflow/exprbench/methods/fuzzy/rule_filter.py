@@ -17,8 +17,8 @@ def filter_rules(strengths: Floats, labels: Ints, y: Ints) -> Ints:
     per class outweighs all samples, so that every class gets a rule.
     """
     # Whole numbers add exactly: equal gains tie, and opposite votes cancel, in any order.
-    unit = 2.0 ** min(40, 62 - (_CLASS_BONUS * len(labels) ** 2).bit_length())
-    votes = np.rint(strengths * unit).astype(np.int64)
+    scale = 2.0 ** min(40, 62 - (_CLASS_BONUS * len(labels) ** 2).bit_length())
+    votes = np.rint(strengths * scale).astype(np.int64)
     of_class = labels[:, None] == np.arange(y.max() + 1)
     bonus = of_class * (_CLASS_BONUS * (~of_class).sum(axis=0) * votes.max())
     votes = np.hstack([np.where(labels[:, None] == y, votes, -votes), bonus])

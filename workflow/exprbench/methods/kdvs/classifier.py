@@ -2,21 +2,25 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils._param_validation import Interval, StrOptions
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
+from exprbench.methods.constraints import (
+    POSITIVE,
+    StrOptions,
+    at_least,
+)
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
 from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
 from exprbench.methods.kdvs.tuning import LAMBDAS, MUS, TAUS, refit
 from exprbench.ontology.library import GeneSetLibrary
+from exprbench.stats.scaling import reciprocal, spread, standardise
 
 
 class KDVSClassifier(TunedLinearClassifier):
@@ -50,11 +54,11 @@ class KDVSClassifier(TunedLinearClassifier):
         "gene_sets": [Mapping, None],
         "domain": [StrOptions({"BP", "MF", "CC"})],
         "propagate": ["boolean"],
-        "n_terms": [Interval(Integral, 1, None, closed="left")],
-        "min_size": [Interval(Integral, 1, None, closed="left")],
-        "max_size": [Interval(Integral, 1, None, closed="left"), None],
-        "small_size": [Interval(Integral, 0, None, closed="left")],
-        "mu": [Interval(Real, 0, None, closed="neither")],
+        "n_terms": [at_least(1)],
+        "min_size": [at_least(1)],
+        "max_size": [at_least(1), None],
+        "small_size": [at_least(0)],
+        "mu": [POSITIVE],
         **TUNING_CONSTRAINTS,
     }
 
@@ -115,21 +119,16 @@ class KDVSClassifier(TunedLinearClassifier):
         training, choice = self._tune(X, y, groups, sets, self.small_size)
         if np.isnan(choice.error).all():
             scores = sets.scores(refit(training, sets, choice, self.mu)[0], training.rows)
-            ranking = np.argsort(-(scores @ training.y / _spread(scores)), kind="stable")
+            ranking = np.argsort(-(training.y @ standardise(scores.T, ddof=0)), kind="stable")
         else:
             ranking = np.lexsort((-choice.margin, choice.error.round(12)))
         best = ranking[: self.n_terms]
         sets = sets.take(best)
         weights = refit(training, sets, choice.take(best), self.mu)[0]
-        weights /= np.repeat(_spread(sets.scores(weights, training.rows)), sets.sizes) * len(best)
+        spreads = spread(sets.scores(weights, training.rows).T, ddof=0)
+        weights *= np.repeat(reciprocal(spreads), sets.sizes) / len(best)
         self._set_weights(training, sets.columns, weights)
         self.terms_ = {terms[index][0]: float(np.minimum(choice.error[index], 1)) for index in best}
 
     def describe(self) -> Description:
         return replace(super().describe(), terms=self.terms_)
-
-
-def _spread(scores: Floats) -> Floats:
-    """Return each set's deviation of training scores; infinite, for no weight, if they are constant."""
-    spread = scores.std(axis=1)
-    return np.where(spread > 1e-14, spread, np.inf)

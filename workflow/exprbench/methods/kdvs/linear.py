@@ -1,16 +1,16 @@
 """What the two l1l2 classifiers share: tuning on the training data, and a linear score."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.description import Description
+from exprbench.methods.common.linear import LinearClassifier
+from exprbench.methods.constraints import (
+    at_least,
+)
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import Choice, Scales, Training, Tuner
 from exprbench.stats.folds import stratified_folds
@@ -18,7 +18,7 @@ from exprbench.stats.folds import stratified_folds
 TUNING_CONSTRAINTS: dict[str, Any] = {
     "taus": [list, tuple, np.ndarray],
     "lambdas": [list, tuple, np.ndarray],
-    "inner_folds": [Interval(Integral, 2, None, closed="left")],
+    "inner_folds": [at_least(2)],
     "random_state": ["random_state"],
 }
 
@@ -30,7 +30,7 @@ def _grid(name: str, values: Sequence[float], below: float) -> list[float]:
     return grid
 
 
-class TunedLinearClassifier(Classifier):
+class TunedLinearClassifier(LinearClassifier):
     """Base of classifiers whose `_fit` calls `_tune` and then `_set_weights`."""
 
     taus: Sequence[float]
@@ -51,15 +51,5 @@ class TunedLinearClassifier(Classifier):
         return training, tuner.choose(training.rows, training.y, folds, sets, scales)
 
     def _set_weights(self, training: Training, columns: Ints, weights: Floats) -> None:
-        self.coef_ = np.bincount(columns, weights, minlength=self.n_features_in_)[None]
-        self.intercept_ = -self.coef_ @ training.origin[:, 0]
-
-    def _assess(self, X: Floats) -> Assessment:
-        used = np.flatnonzero(self.coef_[0])
-        return Assessment.from_score((X[:, used] * self.coef_[0, used]).sum(axis=1) + self.intercept_[0])
-
-    def describe(self) -> Description:
-        used = np.flatnonzero(self.coef_[0])
-        names = tuple(self._feature_names()[used])
-        weights = dict(zip(names, self.coef_[0, used].tolist(), strict=True))
-        return Description(names, weights, float(self.intercept_[0]))
+        self.weights_ = np.bincount(columns, weights, minlength=self.n_features_in_)
+        self.intercept_ = float(-self.weights_ @ training.origin[:, 0])

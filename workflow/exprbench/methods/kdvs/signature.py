@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Real
 from typing import Any, ClassVar
 
-from sklearn.utils._param_validation import Interval
-
 from exprbench.arrays import Floats, Ints
+from exprbench.methods.constraints import (
+    POSITIVE,
+)
 from exprbench.methods.description import Description
 from exprbench.methods.kdvs.linear import TUNING_CONSTRAINTS, TunedLinearClassifier
 from exprbench.methods.kdvs.sets import ColumnSets
@@ -34,7 +34,7 @@ class L1L2Classifier(TunedLinearClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "mu": [Interval(Real, 0, None, closed="neither")],
+        "mu": [POSITIVE],
         **TUNING_CONSTRAINTS,
     }
 

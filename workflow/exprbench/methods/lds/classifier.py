@@ -1,48 +1,20 @@
 """Low density separation as a classifier."""
 
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.metrics import euclidean_distances
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_array
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment
-from exprbench.methods.lds.graph import Embedding, embed, path_distances
-from exprbench.methods.lds.tsvm import anneal
-from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, standardise
-
-_FEWEST_TO_BALANCE = 20  # fewer unlabelled samples cannot be expected to share the training class ratio
-
-
-def _edges(samples: Floats, test: Floats, joins: bool) -> tuple[Floats, Floats]:
-    """Return the distances within the graph, and from test samples to it, in units of the graph's mean."""
-    centre = samples.mean(axis=0)  # distances come from inner products, which an offset would swamp
-    nodes = (np.vstack([samples, test]) if joins else samples) - centre
-    within = euclidean_distances(nodes)
-    outside = within[len(samples) :] if joins else euclidean_distances(test - centre, nodes)
-    unit = within.mean() or 1.0
-    return within / unit, outside / unit
-
-
-def _separate(embedding: Embedding, y: Ints, n_unlabelled: int, costs: Floats) -> tuple[Floats, Floats]:
-    """Return the weights (costs by components) and intercepts of the transductive SVM at each cost.
-
-    The balance constraint sets the mean score of some samples to the mean label. Test samples are
-    never among them: one that is held out alone would get that score whatever its class.
-    """
-    points, signs = embedding.points, 2.0 * y - 1
-    if not points.size:  # all samples are alike
-        return np.zeros((len(costs), 0)), np.zeros(len(costs))
-    first = len(y) if n_unlabelled >= _FEWEST_TO_BALANCE else 0
-    centred = points - points[first : len(y) + n_unlabelled].mean(axis=0)
-    fits = [anneal(centred, signs, signs.mean(), cost / embedding.total_variance) for cost in costs]
-    weights, intercepts = zip(*(standardise(fit, points[: len(y)], y) for fit in fits), strict=True)
-    return np.array(weights), np.array(intercepts)
+from exprbench.methods.common.grid_search import PAPER_GRID, Candidates, CandidatesConstraint, GridClassifier
+from exprbench.methods.constraints import (
+    StrOptions,
+    at_least,
+)
+from exprbench.methods.lds.solver import solve
+from exprbench.methods.scorers.lds import LDSScorer
 
 
 class LDSClassifier(GridClassifier):
@@ -71,16 +43,16 @@ class LDSClassifier(GridClassifier):
 
     _kernel_parameter = "rho"
     _parameter_constraints: ClassVar[dict[str, Any]] = GridClassifier._parameter_constraints | {
-        "rho": [GridConstraint()],
+        "rho": [CandidatesConstraint()],
         "mode": [StrOptions({"transductive", "inductive"})],
         "unlabelled": ["array-like", None],
-        "max_unlabelled": [Interval(Integral, 0, None, closed="left"), None],
+        "max_unlabelled": [at_least(0), None],
     }
 
     def __init__(
         self,
-        C: Grid = PAPER_GRID,
-        rho: Grid = PAPER_GRID,
+        C: Candidates = PAPER_GRID,
+        rho: Candidates = PAPER_GRID,
         p_threshold: float = 0.05,
         inner_folds: int = 5,
         mode: str = "transductive",
@@ -104,37 +76,15 @@ class LDSClassifier(GridClassifier):
         self._tune(X, y, groups)
         self.samples_, self.labels_ = np.vstack([X[:, self.genes_], self.unlabelled_[:, self.genes_]]), y
 
-    def _assess(self, X: Floats) -> Assessment:
-        # A transductive model can only be solved once its test samples are known.
-        costs, rhos = (np.array([self.settings_[name]]) for name in ("C", "rho"))
-        scores = self._solve(self.samples_, self.labels_, X[:, self.genes_], costs, rhos)
-        return Assessment.from_score(scores[0, 0] - self.boundary_)
+    def scorer(self) -> LDSScorer:
+        cost, rho = self.settings_["C"], self.settings_["rho"]
+        return LDSScorer(self.genes_, self.samples_, self.labels_, cost, rho, self.mode, -self.boundary_)
 
     def _score_grid(
         self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats
     ) -> Floats:
         samples = np.vstack([X[:, genes], self.unlabelled_[:, genes]])
-        return self._solve(samples, y, held_out[:, genes], costs, kernels)
-
-    def _solve(self, samples: Floats, y: Ints, test: Floats, costs: Floats, rhos: Floats) -> Floats:
-        """Return scores as rhos by costs by test samples. The labelled `samples` come first."""
-        joins = self.mode == "transductive"
-        edges, test_edges = _edges(samples, test, joins)
-        scores = np.empty((len(rhos), len(costs), len(test)))
-        all_direct = False
-        for position in reversed(range(len(rhos))):
-            # Once no path beats a direct edge, none does at a smaller rho, and the model stays the same.
-            if not all_direct:
-                distances = path_distances(edges, rhos[position])
-                all_direct = np.array_equal(distances, edges)
-                embedding = embed(distances)
-                weights, intercepts = _separate(embedding, y, len(samples) - len(y), costs)
-            if joins:
-                points = embedding.points[len(samples) :]
-            else:
-                points = embedding.place(path_distances(test_edges, rhos[position], distances))
-            scores[position] = weights @ points.T + intercepts[:, None]
-        return scores
+        return solve(samples, y, held_out[:, genes], costs, kernels, self.mode)
 
     def _usual_kernel(self) -> float:
         return 1.0

@@ -4,15 +4,22 @@ from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval, Options, StrOptions
 
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import CannotFit
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    FRACTION,
+    Interval,
+    Options,
+    StrOptions,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Rule
 from exprbench.methods.midclass.intervals import Intervals, discretise
 from exprbench.methods.midclass.pruning import HeldOutFold, genes_to_keep
-from exprbench.methods.midclass.rules import Rules, margins, mine_rules
+from exprbench.methods.midclass.rules import Rules, mine_rules
+from exprbench.methods.scorers.intervals import IntervalScorer
 from exprbench.stats.folds import stratified_folds
 from exprbench.stats.moderated_t import moderated_t
 from exprbench.stats.selection import top_genes
@@ -41,6 +48,7 @@ class MIDClassifier(Classifier):
     min_confidence : least share of a rule's class among the training samples that hold it.
     score_variant : 1 for f(length) = ln(length), or 2 for f(length) = 1.
     prune : delete genes, weakest first, unless accuracy in inner folds falls. Two always stay.
+        It shortens the rules, but lowers the AUC on most datasets.
     inner_folds : folds that judge pruning. Without two groups per class, nothing is pruned.
     max_itemsets : with more in a class, or a search too long for that many, `CannotFit` is raised.
     random_state : seed of the inner folds.
@@ -50,16 +58,16 @@ class MIDClassifier(Classifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
+        "n_genes": [at_least(1), None],
         "discretiser": [StrOptions({"id3", "ewib", "none"})],
-        "n_bins": [Interval(Integral, 2, None, closed="left")],
+        "n_bins": [at_least(2)],
         "min_interval_size": [Interval(Real, 0, None, closed="left")],
-        "min_support": [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"})],
-        "min_confidence": [Interval(Real, 0, 1, closed="both")],
+        "min_support": [FRACTION, StrOptions({"auto"})],
+        "min_confidence": [FRACTION],
         "score_variant": [Options(Integral, {1, 2})],
         "prune": ["boolean"],
-        "inner_folds": [Interval(Integral, 2, None, closed="left")],
-        "max_itemsets": [Interval(Integral, 1, None, closed="left")],
+        "inner_folds": [at_least(2)],
+        "max_itemsets": [at_least(1)],
         "random_state": ["random_state"],
     }
 
@@ -72,7 +80,7 @@ class MIDClassifier(Classifier):
         min_support: float | str = "auto",
         min_confidence: float = 0.05,
         score_variant: int = 1,
-        prune: bool = True,
+        prune: bool = False,
         inner_folds: int = 5,
         max_itemsets: int = 200_000,
         random_state: int | None = 0,
@@ -130,9 +138,14 @@ class MIDClassifier(Classifier):
         self.item_weights_ = self.rules_.item_weights(len(self.intervals_.gene), self.score_variant)
         self.majority_ = _majority(y)
 
-    def _assess(self, X: Floats) -> Assessment:
-        samples = self.intervals_.encode(X.take(self.genes_, axis=1))
-        return Assessment.from_score(margins(self.item_weights_[:, samples].sum(axis=2), self.majority_))
+    def scorer(self) -> IntervalScorer:
+        gene, low, high, tolerance = self.intervals_
+        kept = self.item_weights_.any(axis=0)
+        used, gene = np.unique(gene[kept], return_inverse=True)
+        points = self.item_weights_[:, kept]
+        return IntervalScorer(
+            self.genes_[used], gene, low[kept], high[kept], tolerance[used], points, self.majority_, 0.0
+        )
 
     def describe(self) -> Description:
         names = self._feature_names()[self.genes_]

@@ -1,9 +1,9 @@
 """Turning expression values into items, each an interval of one gene."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from exprbench.arrays import Floats, Ints
 
@@ -23,24 +23,13 @@ class Intervals(NamedTuple):
     def encode(self, X: Floats) -> Ints:
         """Return the item of each value, or -1 where it lies in no interval."""
         starts = np.searchsorted(self.gene, np.arange(X.shape[1] + 1))
-        return _encode(X, starts, self.low, self.high, self.tolerance)
-
-
-@njit(cache=True)
-def _encode(X: Floats, starts: Ints, low: Floats, high: Floats, tolerance: Floats) -> Ints:
-    items = np.empty(X.shape, dtype=np.int32)
-    for gene in range(X.shape[1]):
-        for sample in range(X.shape[0]):
-            value = X[sample, gene] + tolerance[gene]
-            left, right = starts[gene], starts[gene + 1]
-            while left < right:
-                middle = (left + right) // 2
-                if high[middle] <= value:
-                    left = middle + 1
-                else:
-                    right = middle
-            items[sample, gene] = left if left < starts[gene + 1] and low[left] <= value else -1
-    return items
+        items = np.full(X.shape, -1, dtype=np.int32)
+        for gene, (first, stop) in enumerate(pairwise(starts.tolist())):
+            if first < stop:
+                values = X[:, gene] + self.tolerance[gene]
+                item = first + self.high[first : stop - 1].searchsorted(values, side="right")
+                items[:, gene] = np.where((self.low[item] <= values) & (values < self.high[item]), item, -1)
+        return items
 
 
 def _distinct_values(X: Floats, y: Ints, tolerance: Floats) -> tuple[Ints, Floats, Floats]:

@@ -4,7 +4,8 @@ import numpy as np
 from numba import njit
 
 from exprbench.arrays import Bools, Floats, Ints
-from exprbench.methods.midclass.rules import Rules, margins, match_values
+from exprbench.methods.midclass.rules import Rules, match_values
+from exprbench.methods.scorers.intervals import margins
 
 _MIN_GENES = 2
 

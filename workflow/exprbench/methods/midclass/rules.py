@@ -7,8 +7,6 @@ import numpy as np
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.methods.midclass.itemsets import count_holders, maximal_itemsets
 
-SCORE_DECIMALS = 12  # equal class scores must tie, in whatever order they were added up
-
 
 class Rules(NamedTuple):
     """Rules by genes, holding an item or -1, and each rule's class."""
@@ -44,13 +42,13 @@ class Rules(NamedTuple):
         return rules.take(np.sort(firsts[rules.lengths[firsts] > 0]))
 
     def item_weights(self, n_items: int, variant: int) -> Floats:
-        """Return what each item adds to each class's score; the last column, for no item, is 0."""
+        """Return what each item adds to each class's score."""
         per_item = match_values(self.itemsets.shape[1], variant)[self.lengths]
-        weights = np.zeros((2, n_items + 1))
+        weights = np.zeros((2, n_items))
         for label in (0, 1):
             own = self.labels == label
             rule, gene = np.nonzero((self.itemsets >= 0) & own[:, None])
-            totals = np.bincount(self.itemsets[rule, gene], per_item[rule], minlength=n_items + 1)
+            totals = np.bincount(self.itemsets[rule, gene], per_item[rule], minlength=n_items)
             weights[label] = totals / max(own.sum(), 1)
         return weights
 
@@ -59,12 +57,6 @@ def match_values(max_length: int, variant: int) -> Floats:
     """Return what one matched item is worth in a rule of length 0, 1, ..."""
     lengths = np.arange(1, max_length + 1)
     return np.concatenate([[0], (np.log(lengths) if variant == 1 else 1) / lengths])
-
-
-def margins(class_scores: Floats, majority: int) -> Floats:
-    """Return class 1's score less class 0's. Where both are 0, it leans just towards the majority."""
-    margin = (class_scores[1] - class_scores[0]).round(SCORE_DECIMALS)
-    return np.where(class_scores.any(axis=0), margin, majority * np.finfo(float).tiny)
 
 
 def mine_rules(

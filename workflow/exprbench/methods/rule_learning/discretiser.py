@@ -1,21 +1,23 @@
 """EBD as a scikit-learn transformer."""
 
-from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_feature_names_in, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from exprbench.arrays import Floats
+from exprbench.methods.constraints import (
+    POSITIVE,
+    check_parameters,
+)
 from exprbench.methods.rule_learning.ebd import find_cuts
 
 
-class EBDDiscretiser(TransformerMixin, BaseEstimator):
+class EBDDiscretiser(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Efficient Bayesian discretisation (Lustgarten et al. 2011), for any number of classes.
 
     Replaces each value by the number of its interval, from 0. Intervals include their lower end.
@@ -33,7 +35,7 @@ class EBDDiscretiser(TransformerMixin, BaseEstimator):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "ebd_lambda": [Interval(Real, 0, None, closed="neither")],
+        "ebd_lambda": [POSITIVE],
         "drop_uncut": ["boolean"],
     }
 
@@ -43,7 +45,7 @@ class EBDDiscretiser(TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Find the cuts."""
-        self._validate_params()
+        check_parameters(self)
         values, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
         cuts = find_cuts(values, np.unique(labels, return_inverse=True)[1], self.ebd_lambda)
@@ -64,7 +66,7 @@ class EBDDiscretiser(TransformerMixin, BaseEstimator):
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> NDArray[np.object_]:
         """Return the names of the columns that `transform` returns."""
         check_is_fitted(self)
-        return _check_feature_names_in(self, input_features)[self.columns_]
+        return super().get_feature_names_out(input_features)[self.columns_]
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

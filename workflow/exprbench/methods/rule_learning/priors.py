@@ -14,6 +14,7 @@ from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.rl import Priors, RLClassifier
 from exprbench.methods.rule_learning.search import Criteria, search_rules
 from exprbench.methods.source import Source
+from exprbench.stats.scaling import spread, standardise
 
 SourceRules = Mapping[str, Sequence[Rule]]
 
@@ -91,9 +92,7 @@ def _on_target_scale(source: Source, X: Floats, genes: pd.Index, items: Items) -
     varies = np.ptp(values, axis=0) > 0
     shared, values = shared[varies], values[:, varies]
     target = X[:, items.columns[shared]]
-    return shared, (values - values.mean(axis=0)) / values.std(axis=0) * target.std(axis=0) + target.mean(
-        axis=0
-    )
+    return shared, standardise(values, ddof=0) * spread(target, ddof=0) + target.mean(axis=0)
 
 
 def module_priors(

@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    FRACTION,
+    POSITIVE,
+    StrOptions,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Origin, Rule
 from exprbench.methods.rule_learning.ebd import Cuts, find_cuts
 from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
-
-FRACTION = Interval(Real, 0, 1, closed="both")
+from exprbench.methods.scorers.rules import RuleScorer
 
 
 class Priors(NamedTuple):
@@ -50,15 +53,15 @@ class RLClassifier(Classifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "ebd_lambda": [Interval(Real, 0, None, closed="neither")],
+        "ebd_lambda": [POSITIVE],
         "certainty": [StrOptions(set(CERTAINTY_FACTORS))],
         "min_cf": [FRACTION],
         "max_fp": [FRACTION],
         "min_tp": [FRACTION],
-        "min_coverage": [Interval(Integral, 1, None, closed="left")],
-        "max_items": [Interval(Integral, 1, None, closed="left")],
-        "inductive_strengthening": [Interval(Integral, 0, None, closed="left")],
-        "beam_width": [Interval(Integral, 1, None, closed="left")],
+        "min_coverage": [at_least(1)],
+        "max_items": [at_least(1)],
+        "inductive_strengthening": [at_least(0)],
+        "beam_width": [at_least(1)],
     }
 
     def __init__(
@@ -103,14 +106,12 @@ class RLClassifier(Classifier):
         self._items, self._rules, self._certainties = items, rules, certainties
         self._origins = [priors.origins(prior) if priors and prior >= 0 else () for prior in rules.priors]
 
-    def _assess(self, X: Floats) -> Assessment:
-        matches = np.ones((len(X), len(self._certainties)), dtype=bool)
-        for nth_items in self._rules.items.T:
-            used = nth_items != NO_ITEM
-            matches[:, used] &= self._items.take(nth_items[used]).holding(X)
+    def scorer(self) -> RuleScorer:
+        rule, position = np.nonzero(self._rules.items != NO_ITEM)
+        conditions = self._items.take(self._rules.items[rule, position])
+        columns, gene = np.unique(conditions.columns, return_inverse=True)
         votes = np.where(self._rules.labels == 1, self._certainties, -self._certainties)
-        margin = (matches @ votes).round(10)  # so that equal votes tie, whatever the order of the sum
-        return Assessment.from_score(margin)._replace(abstained=matches.sum(axis=1) == 0)
+        return RuleScorer(columns, rule, gene, conditions.low, conditions.high, votes, 0.0)
 
     def describe(self) -> Description:
         """Return the rules in order of acceptance. Those grown from a prior have origins."""

@@ -4,19 +4,21 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from sklearn.base import clone
-from sklearn.utils._param_validation import StrOptions
 
 from exprbench.arrays import Floats
 from exprbench.errors import CannotFit
+from exprbench.methods.constraints import (
+    StrOptions,
+)
 from exprbench.methods.context import Context
-from exprbench.methods.rule_learning.borrowing import BorrowingClassifier, by_name
 from exprbench.methods.rule_learning.items import Items
 from exprbench.methods.rule_learning.priors import SourceRules, structure_priors, whole_rule_priors
 from exprbench.methods.rule_learning.rl import Priors
+from exprbench.methods.rule_learning.seeded import SeededRLClassifier, by_name
 from exprbench.methods.source import Source
 
 
-class TRLClassifier(BorrowingClassifier):
+class TRLClassifier(SeededRLClassifier):
     """TRL: RL whose search starts from rules learned on other studies (Ganchev et al. 2011).
 
     Prior rules are judged first, on the target's samples and by the usual criteria. `fit` pools
@@ -38,7 +40,7 @@ class TRLClassifier(BorrowingClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **BorrowingClassifier._parameter_constraints,
+        **SeededRLClassifier._parameter_constraints,
         "mode": [StrOptions({"structure", "whole_rule"})],
         "each_source": ["boolean"],
     }

@@ -7,16 +7,20 @@ from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 from sklearn.base import clone
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats
 from exprbench.errors import CannotFit, suggest
+from exprbench.methods.constraints import (
+    FRACTION,
+    Interval,
+    at_least,
+)
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
-from exprbench.methods.rule_learning.borrowing import BorrowingClassifier
 from exprbench.methods.rule_learning.items import Items
 from exprbench.methods.rule_learning.priors import SourceRules, module_priors, rule_genes
 from exprbench.methods.rule_learning.rl import Priors
+from exprbench.methods.rule_learning.seeded import SeededRLClassifier
 from exprbench.methods.source import Source
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.ontology.modules import Module, build_modules
@@ -28,7 +32,7 @@ _MODULE_PARAMETERS = tuple(build_modules.__kwdefaults__ or ())
 _cached_modules = lru_cache(maxsize=8)(build_modules)
 
 
-class TRLFMClassifier(BorrowingClassifier):
+class TRLFMClassifier(SeededRLClassifier):
     """TRL-FM: RL whose search starts from genes that work with the sources' genes (Ogoe et al. 2015).
 
     Every target gene that shares a functional module with a gene of the sources' rules yields
@@ -53,18 +57,18 @@ class TRLFMClassifier(BorrowingClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **BorrowingClassifier._parameter_constraints,
+        **SeededRLClassifier._parameter_constraints,
         "modules": [Mapping, None],
         "each_module": ["boolean"],
         "only_module": [str, None],
         "min_silhouette": [Interval(Real, -1, 1, closed="both")],
-        "min_clusters": [Interval(Integral, 2, None, closed="left")],
-        "max_clusters": [Interval(Integral, 2, None, closed="left")],
+        "min_clusters": [at_least(2)],
+        "max_clusters": [at_least(2)],
         "is_a_weight": [Interval(Real, 0, 1, closed="right")],
-        "part_of_weight": [Interval(Real, 0, 1, closed="both")],
+        "part_of_weight": [FRACTION],
         "random_state": [Interval(Integral, 0, 2**32 - 1, closed="both")],
     }
-    _side_inputs: ClassVar[tuple[str, ...]] = (*BorrowingClassifier._side_inputs, "modules")
+    _side_inputs: ClassVar[tuple[str, ...]] = (*SeededRLClassifier._side_inputs, "modules")
 
     def __init__(
         self,

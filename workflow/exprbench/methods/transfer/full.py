@@ -2,21 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.common.boundary import class_gap
+from exprbench.methods.common.linear import LinearClassifier
+from exprbench.methods.constraints import (
+    at_least,
+)
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
 from exprbench.methods.source import Source
-from exprbench.methods.transfer.borrowing import Lender, Loan, as_lender, borrow
-from exprbench.methods.transfer.ridge import Study, reciprocal, standardised
+from exprbench.methods.transfer.ridge import ZScored, z_scored
+from exprbench.methods.transfer.sources import AlignedSource, SourcePrior, align_source, pool_sources
 from exprbench.stats.folds import stratified_folds
+from exprbench.stats.scaling import reciprocal
 
 # The target's own effects count as much as the sources' at this size: studies differ by about 0.1 per gene.
 _SELF_RELIANT_SIZE = 100
@@ -41,9 +44,9 @@ class TransferClassifier(LinearClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "signature_genes": [Interval(Integral, 1, None, closed="left")],
+        "signature_genes": [at_least(1)],
         "sources": [list, tuple, None],
-        "random_state": [Interval(Integral, 0, None, closed="left"), None],
+        "random_state": [at_least(0), None],
     }
 
     def __init__(
@@ -65,22 +68,22 @@ class TransferClassifier(LinearClassifier):
             raise ValueError(
                 "To match genes with the sources, X must be a DataFrame with symbols as columns."
             )
-        lenders = [
-            as_lender(source, self.feature_names_in_, self.classes_, self.signature_genes)
+        aligned = [
+            align_source(source, self.feature_names_in_, self.classes_, self.signature_genes)
             for source in sources
         ]
-        related = [lender.measured.any() for lender in lenders]
+        related = [source.measured.any() for source in aligned]
         if sources and not any(related):
             raise CannotFit(f"no gene in common with {', '.join(source.name for source in sources)}")
-        self.weights_, loan = self._learn(X, y, lenders)
-        self.trust_ = loan.trust
+        self.weights_, prior = self._learn(X, y, aligned)
+        self.trust_ = prior.trust
         self.source_weights_ = {
             source.name if is_related else f"{source.name} (no gene in common)": share
-            for source, is_related, share in zip(sources, related, loan.shares.tolist(), strict=True)
+            for source, is_related, share in zip(sources, related, prior.shares.tolist(), strict=True)
         }
-        self.intercept_ = -self._threshold(X, y, groups, lenders)
+        self.intercept_ = -self._threshold(X, y, groups, aligned)
 
-    def _threshold(self, X: Floats, y: Ints, groups: Ints | None, lenders: Sequence[Lender]) -> float:
+    def _threshold(self, X: Floats, y: Ints, groups: Ints | None, aligned: Sequence[AlignedSource]) -> float:
         """Return the score midway between the classes.
 
         The mean score lies nearer the larger class, by a share of the gap between the two. That gap
@@ -91,33 +94,28 @@ class TransferClassifier(LinearClassifier):
             return float(score.mean())
         folds = stratified_folds(y, groups, _THRESHOLD_FOLDS, np.random.default_rng(self.random_state))
         gaps = [
-            _class_gap(X[test] @ self._learn(X[train], y[train], lenders)[0], y[test])
-            for train, test in folds
+            class_gap(X[test] @ self._learn(X[train], y[train], aligned)[0], y[test]) for train, test in folds
         ]
-        return float(score.mean() - imbalance * max(np.mean(gaps or [_class_gap(score, y)]), 0))
+        return float(score.mean() - imbalance * max(np.mean(gaps or [class_gap(score, y)]), 0))
 
-    def _learn(self, X: Floats, y: Ints, lenders: Sequence[Lender]) -> tuple[Floats, Loan]:
+    def _learn(self, X: Floats, y: Ints, aligned: Sequence[AlignedSource]) -> tuple[Floats, SourcePrior]:
         """Return the weights per unit of `X`."""
-        target, spread = standardised(X, y)
+        target, spread = z_scored(X, y)
         # Genes that barely vary are mostly noise, which z-scores would inflate.
         quality = spread * reciprocal(spread + np.median(spread))
-        loan = borrow(target, lenders, quality, self.signature_genes)
+        prior = pool_sources(target, aligned, quality, self.signature_genes)
         own_share = target.size / (target.size + _SELF_RELIANT_SIZE)
-        loan = loan._replace(trust=(1 - own_share) * loan.trust)
-        effects = own_share * target.effects() + (1 - own_share) * loan.effects
-        signature = target.to_unit(target.signature(effects, self.signature_genes, quality))
-        broad = target.to_unit(target.ridge(quality, _BROAD_PENALTY))
-        return self._blend(target, signature, loan, broad) * reciprocal(spread), loan
+        prior = prior._replace(trust=(1 - own_share) * prior.trust)
+        effects = own_share * target.effects() + (1 - own_share) * prior.effects
+        signature = target.rescaled(target.signature(effects, self.signature_genes, quality))
+        broad = target.rescaled(target.ridge(quality, _BROAD_PENALTY))
+        return self._blend(target, signature, prior, broad) * reciprocal(spread), prior
 
-    def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
+    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
         """Return the final weights, per standard deviation."""
-        return signature + loan.trust * loan.weights + (1 - loan.trust) * broad
+        return signature + prior.trust * prior.weights + (1 - prior.trust) * broad
 
     def describe(self) -> Description:
         return replace(
             super().describe(), source_weights=self.source_weights_, settings={"trust": self.trust_}
         )
-
-
-def _class_gap(score: Floats, y: Ints) -> float:
-    return float(score[y == 1].mean() - score[y == 0].mean())

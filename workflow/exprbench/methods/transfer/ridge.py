@@ -6,11 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exprbench.arrays import Floats, Ints
+from exprbench.stats.scaling import reciprocal, spread
 
 _SIGNATURE_PENALTY = 3.0
 
 
-class Study(NamedTuple):
+class ZScored(NamedTuple):
     """Z-scores, samples by genes, and labels 0 and 1. A constant or unmeasured gene is all zeros."""
 
     z: NDArray[np.floating[Any]]
@@ -31,10 +32,10 @@ class Study(NamedTuple):
         """Return the correlation between the label and a linear score."""
         return correlation(self.z @ weights, self.y)
 
-    def to_unit(self, weights: Floats) -> Floats:
+    def rescaled(self, weights: Floats) -> Floats:
         """Rescale weights so that their score has a standard deviation of 1 here."""
-        spread = (self.z @ weights).std()
-        return weights / spread if spread > 1e-9 * np.abs(weights).max() else np.zeros_like(weights)
+        deviation = (self.z @ weights).std()
+        return weights / deviation if deviation > 1e-9 * np.abs(weights).max() else np.zeros_like(weights)
 
     def ridge(self, relevance: Floats, penalty: float, max_genes: int | None = None) -> Floats:
         """Regress the label on the most relevant genes, each multiplied by its relevance.
@@ -83,15 +84,8 @@ def correlation(score: Floats, y: Ints) -> float:
     return float(np.corrcoef(score, y)[0, 1]) if np.ptp(score) > 0 else 0.0
 
 
-def standardised(X: NDArray[np.floating[Any]], y: Ints) -> tuple[Study, Floats]:
-    """Return the study, and each gene's standard deviation, which is 0 for a constant gene."""
-    z = X - X[0]  # makes a constant gene exactly zero, which subtracting a rounded mean would not
-    z -= z.mean(axis=0)
-    spread = np.sqrt(np.einsum("ij,ij->j", z, z, dtype=np.float64) / len(z))
-    z *= reciprocal(spread).astype(z.dtype)
-    return Study(z, y), spread
-
-
-def reciprocal(spread: Floats) -> Floats:
-    """Return 1 / spread, and 0 for a constant gene."""
-    return np.divide(1, spread, out=np.zeros_like(spread), where=spread > 0)
+def z_scored(X: NDArray[np.floating[Any]], y: Ints) -> tuple[ZScored, Floats]:
+    """Return the z-scores, and each gene's standard deviation, which is 0 for a constant gene."""
+    spreads, z = spread(X, ddof=0), X - X.mean(axis=0)
+    z *= reciprocal(spreads).astype(z.dtype)
+    return ZScored(z, y), spreads

@@ -1,24 +1,25 @@
 """The transfer model, condensed into a scorecard of a few genes."""
 
 from collections.abc import Sequence
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats
+from exprbench.methods.constraints import (
+    at_least,
+)
 from exprbench.methods.source import Source
-from exprbench.methods.transfer.borrowing import Loan
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import Study, largest
+from exprbench.methods.transfer.ridge import ZScored, largest
+from exprbench.methods.transfer.sources import SourcePrior
 
 _CANDIDATES_PER_GENE = 8
 # Any few genes can reproduce a few samples' scores, so their correlations are believed only in part.
 _SHRINKAGE = 0.8
 
 
-def condense(target: Study, weights: Floats, max_genes: int) -> Floats:
+def condense(target: ZScored, weights: Floats, max_genes: int) -> Floats:
     """Return weights on at most `max_genes` genes whose score imitates that of `weights`.
 
     Genes are added one at a time, each the one that most reduces `(v - w)' C (v - w)`,
@@ -55,7 +56,7 @@ class SmallTransferClassifier(TransferClassifier):
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
         **TransferClassifier._parameter_constraints,
-        "max_genes": [Interval(Integral, 1, None, closed="left")],
+        "max_genes": [at_least(1)],
     }
 
     def __init__(
@@ -68,5 +69,5 @@ class SmallTransferClassifier(TransferClassifier):
         super().__init__(signature_genes, sources, random_state)
         self.max_genes = max_genes
 
-    def _blend(self, target: Study, signature: Floats, loan: Loan, broad: Floats) -> Floats:
-        return condense(target, super()._blend(target, signature, loan, broad), self.max_genes)
+    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
+        return condense(target, super()._blend(target, signature, prior, broad), self.max_genes)

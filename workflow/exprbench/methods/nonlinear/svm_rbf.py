@@ -5,14 +5,15 @@ from typing import Any, ClassVar
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment
-from exprbench.methods.baselines.svm import solve_svm
-from exprbench.methods.lds.tuning import PAPER_GRID, Grid, GridClassifier, GridConstraint, standardise
+from exprbench.methods.common.boundary import centre_on_classes
+from exprbench.methods.common.grid_search import PAPER_GRID, Candidates, CandidatesConstraint, GridClassifier
+from exprbench.methods.common.svm import solve_svm
+from exprbench.methods.scorers.radial import RadialScorer, standardised_distances
 
 
 def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
     """Return each training sample's coefficient, and the intercept."""
-    return standardise(solve_svm(kernel, y, cost)[0], kernel, y)
+    return centre_on_classes(solve_svm(kernel, y, cost)[0], kernel, y)
 
 
 class RadialSVMClassifier(GridClassifier):
@@ -33,13 +34,13 @@ class RadialSVMClassifier(GridClassifier):
 
     _kernel_parameter = "gamma"
     _parameter_constraints: ClassVar[dict[str, Any]] = GridClassifier._parameter_constraints | {
-        "gamma": [GridConstraint()]
+        "gamma": [CandidatesConstraint()]
     }
 
     def __init__(
         self,
-        C: Grid = PAPER_GRID,
-        gamma: Grid = PAPER_GRID,
+        C: Candidates = PAPER_GRID,
+        gamma: Candidates = PAPER_GRID,
         p_threshold: float = 0.05,
         inner_folds: int = 5,
         each_setting: bool = False,
@@ -54,19 +55,19 @@ class RadialSVMClassifier(GridClassifier):
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         self._tune(X, y, groups)
-        self.samples_ = X[:, self.genes_]
-        kernel = np.exp(-self.settings_["gamma"] * _squared_distances(self.samples_, self.samples_))
-        self.coefficients_, self.intercept_ = _separate(kernel, y, self.settings_["C"])
+        samples, gamma = X[:, self.genes_], self.settings_["gamma"]
+        kernel = np.exp(-gamma * standardised_distances(samples, samples))
+        coefficients, intercept = _separate(kernel, y, self.settings_["C"])
+        self.scorer_ = RadialScorer(self.genes_, samples, coefficients, gamma, intercept - self.boundary_)
 
-    def _assess(self, X: Floats) -> Assessment:
-        kernel = np.exp(-self.settings_["gamma"] * _squared_distances(X[:, self.genes_], self.samples_))
-        return Assessment.from_score(kernel @ self.coefficients_ + self.intercept_ - self.boundary_)
+    def scorer(self) -> RadialScorer:
+        return self.scorer_
 
     def _score_grid(
         self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats
     ) -> Floats:
         samples = X[:, genes]
-        distances = _squared_distances(np.vstack([samples, held_out[:, genes]]), samples)
+        distances = standardised_distances(np.vstack([samples, held_out[:, genes]]), samples)
         scores = np.empty((len(kernels), len(costs), len(held_out)))
         for gamma, by_cost in zip(kernels, scores, strict=True):
             within, outside = np.split(np.exp(-gamma * distances), [len(y)])
@@ -77,12 +78,3 @@ class RadialSVMClassifier(GridClassifier):
 
     def _usual_kernel(self) -> float:
         return 1 / len(self.genes_)
-
-
-def _squared_distances(X: Floats, training: Floats) -> Floats:
-    """Measure in the training samples' standard deviations, with R's divisor of n - 1."""
-    centre = training.mean(axis=0)
-    unit = np.where(np.ptp(training, axis=0) > 0, training.std(axis=0), 1)
-    rows, columns = (X - centre) / unit, (training - centre) / unit
-    squares = np.einsum("ij,ij->i", rows, rows)[:, None] + np.einsum("ij,ij->i", columns, columns)
-    return np.maximum(squares - 2 * (rows @ columns.T), 0) * (1 - 1 / len(training))

@@ -3,28 +3,32 @@
 from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import product
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Classifier
+from exprbench.methods.common.boundary import midpoint
+from exprbench.methods.constraints import (
+    P_VALUE,
+    Interval,
+    at_least,
+)
 from exprbench.methods.description import Description
 from exprbench.stats.auc import auc
 from exprbench.stats.folds import stratified_folds
 from exprbench.stats.selection import significant_genes
 from exprbench.stats.t_tests import welch_t
 
-Grid = float | Sequence[float]
+Candidates = float | Sequence[float]
 PAPER_GRID = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 _FEWEST_GENES = 2
-_NO_GAP = 1e-12
 
 
-class GridConstraint(Interval):
+class CandidatesConstraint(Interval):
     """Accepts a positive number, or a list of them."""
 
     def __init__(self) -> None:
@@ -38,30 +42,18 @@ class GridConstraint(Interval):
         return "a positive number or a list of positive numbers"
 
 
-def standardise(weights: Floats, training: Floats, y: Ints) -> tuple[Floats, float]:
-    """Return rescaled weights, and an intercept, with which the training classes score -1 and 1 on average.
-
-    An SVM with a large C does so nearly by itself. With a small C, which AUC often prefers, all its
-    scores have the sign of the larger class.
-    """
-    scores = training @ weights
-    negative, positive = scores[y == 0].mean(), scores[y == 1].mean()
-    half_gap = (positive - negative) / 2 if positive - negative > _NO_GAP else 1.0
-    return weights / half_gap, float(-(negative + positive) / 2 / half_gap)
-
-
 class GridClassifier(Classifier):
     """A classifier with a cost `C` and one kernel parameter, named by `_kernel_parameter`."""
 
     _kernel_parameter: ClassVar[str]
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "C": [GridConstraint()],
-        "p_threshold": [Interval(Real, 0, 1, closed="right")],
-        "inner_folds": [Interval(Integral, 2, None, closed="left")],
+        "C": [CandidatesConstraint()],
+        "p_threshold": [P_VALUE],
+        "inner_folds": [at_least(2)],
         "each_setting": ["boolean"],
-        "random_state": [Interval(Integral, 0, None, closed="left"), None],
+        "random_state": [at_least(0), None],
     }
-    C: Grid
+    C: Candidates
     p_threshold: float
     inner_folds: int
     each_setting: bool
@@ -117,9 +109,7 @@ class GridClassifier(Classifier):
             areas += [auc(y[test] == 1, row) for row in scores[:, test]]
         best = np.round(areas, 9).argmax()  # ties go to the smaller C, then the smaller kernel value
         # New samples score nearer to the larger class than training samples do, so they set the boundary.
-        self._choose(
-            *settings[best], boundary=(scores[best, y == 0].mean() + scores[best, y == 1].mean()) / 2
-        )
+        self._choose(*settings[best], boundary=midpoint(scores[best], y))
 
     def _choose(self, cost: float, kernel: float, boundary: float) -> None:
         self.settings_ = {"C": float(cost), self._kernel_parameter: float(kernel)}

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.methods.source import Source
-from exprbench.methods.transfer.ridge import Study, correlation, emphasised, standardised
+from exprbench.methods.transfer.ridge import ZScored, correlation, emphasised, z_scored
 from exprbench.stats.folds import stratified_folds
 
 # Strengths of priors, each in samples.
@@ -21,10 +21,10 @@ _REVERSAL_Z = 1.0  # sources that together disagree by more standard errors are 
 _SOURCE_PENALTY = 10.0
 
 
-class Lender(NamedTuple):
+class AlignedSource(NamedTuple):
     """A source on the target's genes. Nothing here depends on the target's samples."""
 
-    study: Study
+    study: ZScored
     measured: Bools
     effects: Floats
     skill: float  # cross-validated correlation of its signature with its own labels, at least 0
@@ -36,7 +36,7 @@ class Lender(NamedTuple):
         return self.study.size * (1 - _CHANCE_Z**2 / max(squared_z, _CHANCE_Z**2))
 
 
-class Loan(NamedTuple):
+class SourcePrior(NamedTuple):
     """What the sources give to one training set."""
 
     shares: Floats  # of each source; negative where it is used reversed; magnitudes sum to under 1
@@ -45,22 +45,24 @@ class Loan(NamedTuple):
     trust: float  # in that score, between 0 and 1
 
 
-_lenders: WeakKeyDictionary[Source, tuple[tuple[Any, ...], Lender]] = WeakKeyDictionary()
+_aligned_sources: WeakKeyDictionary[Source, tuple[tuple[Any, ...], AlignedSource]] = WeakKeyDictionary()
 
 
-def as_lender(source: Source, genes: NDArray[np.object_], classes: NDArray[Any], max_genes: int) -> Lender:
+def align_source(
+    source: Source, genes: NDArray[np.object_], classes: NDArray[Any], max_genes: int
+) -> AlignedSource:
     """Align a source with the target's genes, once for all folds."""
     key = (genes.tolist(), classes.tolist(), max_genes)
-    if source not in _lenders or _lenders[source][0] != key:
-        study, spread = standardised(_aligned(source, genes), source.codes(classes))
-        _lenders[source] = (
+    if source not in _aligned_sources or _aligned_sources[source][0] != key:
+        study, spread = z_scored(_values_of(source, genes), source.codes(classes))
+        _aligned_sources[source] = (
             key,
-            Lender(study, spread > 0, study.effects(), _skill(study, source.group_codes(), max_genes)),
+            AlignedSource(study, spread > 0, study.effects(), _skill(study, source.group_codes(), max_genes)),
         )
-    return _lenders[source][1]
+    return _aligned_sources[source][1]
 
 
-def _aligned(source: Source, genes: NDArray[np.object_]) -> NDArray[np.float32]:
+def _values_of(source: Source, genes: NDArray[np.object_]) -> NDArray[np.float32]:
     columns = source.expression.columns
     if not columns.is_unique:
         raise ValueError(f"Source {source.name} has a repeated gene: {columns[columns.duplicated()][0]}.")
@@ -70,40 +72,44 @@ def _aligned(source: Source, genes: NDArray[np.object_]) -> NDArray[np.float32]:
     return values
 
 
-def _skill(study: Study, groups: Ints | None, max_genes: int) -> float:
+def _skill(study: ZScored, groups: Ints | None, max_genes: int) -> float:
     score = np.zeros(len(study.y))
     for train, test in stratified_folds(study.y, groups, 5, np.random.default_rng(0)):
-        part = Study(study.z[train], study.y[train])
-        weights = part.signature(part.effects(), max_genes)
+        training = ZScored(study.z[train], study.y[train])
+        weights = training.signature(training.effects(), max_genes)
         used = np.flatnonzero(weights)
         fitted = study.z[:, used] @ weights[used]
         score[test] = fitted[test] / (fitted[train].std() or 1.0)
     return max(correlation(score, study.y), 0.0)
 
 
-def _evidence(target: Study, lenders: Sequence[Lender]) -> Floats:
+def _evidence(target: ZScored, sources: Sequence[AlignedSource]) -> Floats:
     """Return the number of samples that each source counts for, negative if it is to be reversed."""
     n = len(target.y)
-    observed = np.array([target.agreement(emphasised(lender.effects)) for lender in lenders])
-    skills = np.array([lender.skill for lender in lenders])
-    sizes = np.array([lender.credible_size for lender in lenders])
+    observed = np.array([target.agreement(emphasised(source.effects)) for source in sources])
+    skills = np.array([source.skill for source in sources])
+    sizes = np.array([source.credible_size for source in sources])
     direction = -1 if sizes @ (np.sqrt(n) * observed + _REVERSAL_Z) < 0 else 1
     return sizes * (n * observed + _AGREEMENT_PRIOR * direction * skills) / (n + _AGREEMENT_PRIOR)
 
 
-def borrow(target: Study, lenders: Sequence[Lender], quality: Floats, max_genes: int) -> Loan:
+def pool_sources(
+    target: ZScored, sources: Sequence[AlignedSource], quality: Floats, max_genes: int
+) -> SourcePrior:
     """Weigh the sources by their agreement with the target, and pool their effects and their models."""
-    evidence = _evidence(target, lenders)
+    evidence = _evidence(target, sources)
     effects, support, weights = np.zeros((3, len(quality)))
-    for amount, lender in zip(evidence, lenders, strict=True):
-        effects += amount * lender.effects
-        support += abs(amount) * lender.measured
+    for amount, source in zip(evidence, sources, strict=True):
+        effects += amount * source.effects
+        support += abs(amount) * source.measured
     effects /= support + _SCEPTICISM
     relevance = effects**2 * quality
-    for amount, lender in zip(evidence, lenders, strict=True):
+    for amount, source in zip(evidence, sources, strict=True):
         if amount:
-            model = lender.study.ridge(relevance * lender.measured, _SOURCE_PENALTY, max_genes)
-            weights += amount * target.to_unit(model)
-    weights = target.to_unit(weights)
+            model = source.study.ridge(relevance * source.measured, _SOURCE_PENALTY, max_genes)
+            weights += amount * target.rescaled(model)
+    weights = target.rescaled(weights)
     shares = evidence / (np.abs(evidence).sum() + _SCEPTICISM) + 0.0  # adding 0 turns -0.0 into 0.0
-    return Loan(shares, effects, weights, max(target.agreement(weights), 0.0) * float(np.abs(shares).sum()))
+    return SourcePrior(
+        shares, effects, weights, max(target.agreement(weights), 0.0) * float(np.abs(shares).sum())
+    )

@@ -3,18 +3,22 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import entr, ndtri, xlogy
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.baselines.tree_kernels import GAIN_TOLERANCE, best_entropy_cuts, rank_genes
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    Interval,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Rule
+from exprbench.methods.scorers.trees import LEAF, TreeScorer
+from exprbench.methods.trees.kernels import GAIN_TOLERANCE, best_entropy_cuts, rank_genes
 
 _AVERAGE_GAIN_SLACK = 1e-3  # bits
 _PRUNING_SLACK = 0.1  # estimated errors that a smaller tree may add
@@ -33,13 +37,13 @@ class Leaf(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Split:
+class Branch:
     """Samples at or under the threshold go `below`."""
 
     gene: int
     threshold: float
-    below: "Leaf | Split"
-    above: "Leaf | Split"
+    below: "Leaf | Branch"
+    above: "Leaf | Branch"
 
 
 def pessimistic_errors(leaf: Leaf, confidence: float) -> float:
@@ -52,7 +56,7 @@ def pessimistic_errors(leaf: Leaf, confidence: float) -> float:
     return size * (rate + z**2 / (2 * size) + half_width) / (1 + z**2 / size)
 
 
-def leaves(node: Leaf | Split) -> list[Leaf]:
+def leaves(node: Leaf | Branch) -> list[Leaf]:
     return [node] if isinstance(node, Leaf) else leaves(node.below) + leaves(node.above)
 
 
@@ -70,31 +74,31 @@ class _Builder:
         sizes = np.arange(len(y) + 1)
         self.n_log_n = xlogy(sizes, sizes) / math.log(2)
 
-    def grow(self, members: Ints) -> Leaf | Split:
+    def grow(self, members: Ints) -> Leaf | Branch:
         leaf = self._leaf(members)
         cut = self._choose_cut(members) if min(leaf) else None
         if cut is None:
             return leaf
-        split = Split(*cut, *map(self.grow, _divide(self.X, members, *cut)))
-        return split if sum(map(min, leaves(split))) < min(leaf) else leaf
+        branch = Branch(*cut, *map(self.grow, _divide(self.X, members, *cut)))
+        return branch if sum(map(min, leaves(branch))) < min(leaf) else leaf
 
-    def prune(self, node: Leaf | Split, members: Ints) -> Leaf | Split:
-        """From the bottom up, replace a split by a leaf, or by its larger branch, where that errs no more."""
+    def prune(self, node: Leaf | Branch, members: Ints) -> Leaf | Branch:
+        """From the bottom up, replace a branch by a leaf, or by its larger side, where that errs no more."""
         leaf = self._leaf(members)
         if isinstance(node, Leaf):
             return leaf
         below, above = _divide(self.X, members, node.gene, node.threshold)
         node = replace(node, below=self.prune(node.below, below), above=self.prune(node.above, above))
-        branch = node.below if len(below) > len(above) else node.above
-        as_leaf, as_branch, as_split = (self._errors(option, members) for option in (leaf, branch, node))
-        if as_leaf <= min(as_branch, as_split) + _PRUNING_SLACK:
+        larger = node.below if len(below) > len(above) else node.above
+        as_leaf, as_larger, as_is = (self._errors(option, members) for option in (leaf, larger, node))
+        if as_leaf <= min(as_larger, as_is) + _PRUNING_SLACK:
             return leaf
-        return self.prune(branch, members) if as_branch <= as_split + _PRUNING_SLACK else node
+        return self.prune(larger, members) if as_larger <= as_is + _PRUNING_SLACK else node
 
     def _leaf(self, members: Ints) -> Leaf:
         return Leaf(*np.bincount(self.y[members], minlength=2).tolist())
 
-    def _errors(self, node: Leaf | Split, members: Ints) -> float:
+    def _errors(self, node: Leaf | Branch, members: Ints) -> float:
         if isinstance(node, Leaf):
             return pessimistic_errors(self._leaf(members), self.confidence)
         below, above = _divide(self.X, members, node.gene, node.threshold)
@@ -121,7 +125,7 @@ class _Builder:
         return gene, float(values[values - low <= (high - low) * (0.5 + 1e-9)].max())
 
 
-def _paths(node: Leaf | Split, path: dict[int, Condition], names: Any) -> Iterator[Rule]:
+def _paths(node: Leaf | Branch, path: dict[int, Condition], names: Any) -> Iterator[Rule]:
     if isinstance(node, Leaf):
         yield Rule(tuple(path.values()), int(node.score > 0), 0.5 + abs(node.score))
         return
@@ -145,7 +149,7 @@ class C45Classifier(Classifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "min_leaf": [Interval(Integral, 1, None, closed="left")],
+        "min_leaf": [at_least(1)],
         "confidence": [Interval(Real, 0, 0.5, closed="right")],
     }
 
@@ -157,14 +161,16 @@ class C45Classifier(Classifier):
         builder, everyone = _Builder(X, y, self.min_leaf, self.confidence), np.arange(len(y))
         self.tree_ = builder.prune(builder.grow(everyone), everyone)
 
-    def _assess(self, X: Floats) -> Assessment:
-        score = np.empty(len(X))
-        for position, sample in enumerate(X):
-            node = self.tree_
-            while isinstance(node, Split):
-                node = node.below if sample[node.gene] <= node.threshold else node.above
-            score[position] = node.score
-        return Assessment.from_score(score)
+    def scorer(self) -> TreeScorer:
+        nodes, rows = [self.tree_], []
+        for node in nodes:  # breadth first, as the list grows
+            if isinstance(node, Leaf):
+                rows.append((LEAF, node.score, 0))
+            else:
+                rows.append((node.gene, node.threshold, len(nodes)))
+                nodes += [node.below, node.above]
+        genes, values, children = map(np.array, zip(*rows, strict=True))
+        return TreeScorer.of([(genes, values, children)], 0.0)
 
     def describe(self) -> Description:
         """Return one rule per leaf, with Laplace's estimate of its accuracy as the certainty."""

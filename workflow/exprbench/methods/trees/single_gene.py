@@ -6,8 +6,9 @@ import numpy as np
 from scipy.special import xlogy
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.base import Classifier
 from exprbench.methods.description import Condition, Description, Rule
+from exprbench.methods.scorers.linear import LinearScorer
 from exprbench.stats.t_tests import pooled_t
 
 
@@ -38,8 +39,8 @@ class SingleGeneClassifier(Classifier):
         above = values > self.cut_
         self.direction_ = float(np.sign(above[y == 1].mean() - above[y == 0].mean()))
 
-    def _assess(self, X: Floats) -> Assessment:
-        return Assessment.from_score(self.direction_ * (X[:, self.gene_] - self.cut_))
+    def scorer(self) -> LinearScorer:
+        return LinearScorer(np.array([self.gene_]), np.array([self.direction_]), -self.direction_ * self.cut_)
 
     def describe(self) -> Description:
         if not self.direction_:

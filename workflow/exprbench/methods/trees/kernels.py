@@ -5,18 +5,29 @@ sorting. A *count* packs two numbers, so that one addition updates both: samples
 and positives in its high ones.
 """
 
+from typing import Any
+
 import numpy as np
-from numba import njit
-from numba.cpython.unsafe.numbers import trailing_zeros
-from numba.extending import register_jitable
+from numba import njit, types
+from numba.extending import intrinsic, register_jitable
 
 from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
+from exprbench.methods.scorers.trees import LEAF
 
-LEAF = -1  # in place of a node's gene
 GAIN_TOLERANCE = 1e-6  # closer gains tie, and the first wins
 _SAMPLES = 2**32 - 1
 _GENES_PER_BLOCK = 512
+
+
+def _count_trailing_zeros(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, words: Any) -> Any:
+        return builder.cttz(words[0], context.get_constant(types.boolean, False))
+
+    return types.int64(types.int64), generate
+
+
+_trailing_zeros: Any = intrinsic(_count_trailing_zeros)  # one processor instruction
 
 
 def rank_genes(X: Floats) -> Ints:
@@ -59,7 +70,7 @@ def _accumulate(ranks: Ints, gene: int, members: Ints, counts: Ints, work: Ints)
         work[3, word] = 0
         while bits:
             # Unsigned positions spare numba its check for negative ones.
-            marked = np.uint64(64 * word + trailing_zeros(bits))  # type: ignore[call-arg]
+            marked = np.uint64(64 * word + _trailing_zeros(bits))
             bits &= bits - 1
             running += work[2, marked]
             work[2, marked] = 0
@@ -115,7 +126,7 @@ def _best_gini_cut(
     members: Ints,
     counts: Ints,
     total: int,
-    deck: Ints,
+    gene_order: Ints,
     n_tried: int,
     work: Ints,
     rng: np.random.Generator,
@@ -123,12 +134,12 @@ def _best_gini_cut(
     """Return a gene and the last rank below its cut. Draws go on past `n_tried` until a gene varies."""
     size, positives = total & _SAMPLES, total >> 32
     best_gene, best_rank, best = LEAF, 0, -1.0
-    for draw in range(len(deck)):
+    for draw in range(len(gene_order)):
         if draw >= n_tried and best_gene != LEAF:
             break
-        pick = draw + int(rng.random() * (len(deck) - draw))
-        gene = deck[pick]
-        deck[pick], deck[draw] = deck[draw], gene
+        pick = draw + int(rng.random() * (len(gene_order) - draw))
+        gene = gene_order[pick]
+        gene_order[pick], gene_order[draw] = gene_order[draw], gene
         for cut in range(_accumulate(ranks, gene, members, counts, work) - 1):
             below = work[1, cut] & _SAMPLES
             # With two classes, the fall in Gini impurity is proportional to excess^2 / spread.
@@ -141,9 +152,9 @@ def _best_gini_cut(
 
 @njit(cache=True)
 def grow_gini_tree(
-    X: Floats, ranks: Ints, y: Ints, copies: Ints, deck: Ints, n_tried: int, rng: np.random.Generator
+    X: Floats, ranks: Ints, y: Ints, copies: Ints, gene_order: Ints, n_tried: int, rng: np.random.Generator
 ) -> tuple[Ints, Floats, Ints]:
-    """Grow a full tree on `copies` of each sample, drawing genes from `deck`, which is shuffled in place.
+    """Grow a full tree on `copies` of each sample. Genes are drawn by shuffling `gene_order` in place.
 
     Return each node's gene, value and lower child; the upper child follows the lower.
     The value is the threshold or, in a leaf, the share of positives.
@@ -168,7 +179,7 @@ def grow_gini_tree(
         gene, rank = LEAF, 0
         values[node] = (total >> 32) / (total & _SAMPLES)
         if 0 < values[node] < 1:
-            gene, rank = _best_gini_cut(ranks, here, counts, total, deck, n_tried, work, rng)
+            gene, rank = _best_gini_cut(ranks, here, counts, total, gene_order, n_tried, work, rng)
         genes[node] = gene
         if gene != LEAF:
             n_below, low, high = 0, -np.inf, np.inf
@@ -187,13 +198,3 @@ def grow_gini_tree(
             n_nodes += 2
         node += 1
     return genes[:n_nodes], values[:n_nodes], children[:n_nodes]
-
-
-@njit(cache=True)
-def add_leaf_values(X: Floats, genes: Ints, values: Floats, children: Ints, sums: Floats) -> None:
-    """Add to `sums` the value of the leaf that each sample reaches."""
-    for sample in range(len(X)):
-        node = 0
-        while genes[node] != LEAF:
-            node = children[node] + (X[sample, genes[node]] > values[node])
-        sums[sample] += values[node]

@@ -1,17 +1,18 @@
-"""What the linear baselines share."""
+"""What the linear methods share."""
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.base import Classifier
 from exprbench.methods.description import Description
+from exprbench.methods.scorers.linear import LinearScorer
 
 _GENES_PER_BLOCK = 1024
 
 
-def centred_gram(X: Floats, units: Floats | None = None) -> tuple[Floats, Floats]:
-    """Return the mean sample, and the inner products of the samples' deviations from it, in `units`.
+def centred_gram(X: Floats, spreads: Floats | None = None) -> tuple[Floats, Floats]:
+    """Return the mean sample, and the inner products of the samples' deviations from it, over any `spreads`.
 
     Genes are centred a block at a time, which spares a copy of `X`.
     """
@@ -20,8 +21,8 @@ def centred_gram(X: Floats, units: Floats | None = None) -> tuple[Floats, Floats
         genes = slice(start, start + _GENES_PER_BLOCK)
         centre[genes] = X[:, genes].mean(axis=0)
         deviations = X[:, genes] - centre[genes]
-        if units is not None:
-            deviations /= units[genes]
+        if spreads is not None:
+            deviations /= spreads[genes]
         gram += deviations @ deviations.T
     return centre, gram
 
@@ -40,8 +41,9 @@ class LinearClassifier(Classifier):
         self.weights_[suspects[np.ptp(X[:, suspects], axis=0) == 0]] = 0
         self.intercept_ = float(intercept - centre @ self.weights_)
 
-    def _assess(self, X: Floats) -> Assessment:
-        return Assessment.from_score(X @ self.weights_ + self.intercept_)
+    def scorer(self) -> LinearScorer:
+        used = np.flatnonzero(self.weights_)
+        return LinearScorer(used, self.weights_[used], self.intercept_)
 
     def describe(self) -> Description:
         check_is_fitted(self)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
+from exprbench.methods.common.linear import LinearClassifier, centred_gram
 
 
 def _ledoit_wolf(deviations: Floats) -> tuple[float, Floats]:

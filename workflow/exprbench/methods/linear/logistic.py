@@ -1,15 +1,18 @@
 """Logistic regression with stepwise selection, as SAS does it."""
 
-from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 from scipy.special import chdtri, expit, log_expit
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.common.linear import LinearClassifier
+from exprbench.methods.constraints import (
+    P_VALUE,
+    at_least,
+)
 from exprbench.stats.rank_tests import top_genes_by_rank_test
+from exprbench.stats.scaling import spread, standardise
 
 _MAX_ITERATIONS = 25
 
@@ -93,9 +96,9 @@ class StepwiseLogisticClassifier(LinearClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
-        "p_enter": [Interval(Real, 0, 1, closed="right")],
-        "p_stay": [Interval(Real, 0, 1, closed="right")],
+        "n_genes": [at_least(1), None],
+        "p_enter": [P_VALUE],
+        "p_stay": [P_VALUE],
     }
 
     def __init__(self, n_genes: int | None = 200, p_enter: float = 0.05, p_stay: float = 0.05) -> None:
@@ -110,9 +113,8 @@ class StepwiseLogisticClassifier(LinearClassifier):
         genes = self.preselect(X, y)
         values = X.take(genes, axis=1)
         # Standard units change no test, and keep the Newton steps well conditioned.
-        centre, scale = values.mean(axis=0), np.where(np.ptp(values, axis=0) > 0, values.std(axis=0), np.inf)
-        chosen, fit = stepwise((values - centre) / scale, y, self.p_enter, self.p_stay)
-        weights = fit.coefficients[1:] / scale[chosen]
+        chosen, fit = stepwise(standardise(values, ddof=0), y, self.p_enter, self.p_stay)
+        weights = fit.coefficients[1:] / spread(values[:, chosen], ddof=0)
         self.weights_ = np.zeros(X.shape[1])
         self.weights_[genes[chosen]] = weights
-        self.intercept_ = float(fit.coefficients[0] - weights @ centre[chosen])
+        self.intercept_ = float(fit.coefficients[0] - weights @ values[:, chosen].mean(axis=0))

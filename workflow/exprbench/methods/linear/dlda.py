@@ -1,13 +1,14 @@
 """Diagonal linear discriminant analysis."""
 
-from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier
+from exprbench.methods.common.linear import LinearClassifier
+from exprbench.methods.constraints import (
+    P_VALUE,
+)
 from exprbench.stats.selection import significant_genes
 from exprbench.stats.t_tests import class_moments, pooled_t
 
@@ -25,9 +26,7 @@ class DLDAClassifier(LinearClassifier):
     a thousandth of its squared class difference, so that one constant within classes has a finite weight.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "p_threshold": [Interval(Real, 0, 1, closed="right"), None]
-    }
+    _parameter_constraints: ClassVar[dict[str, Any]] = {"p_threshold": [P_VALUE, None]}
 
     def __init__(self, p_threshold: float | None = 0.001) -> None:
         self.p_threshold = p_threshold

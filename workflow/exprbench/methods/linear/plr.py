@@ -1,14 +1,15 @@
 """Penalised logistic regression."""
 
-from numbers import Real
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.baselines.linear import LinearClassifier, centred_gram
+from exprbench.methods.common.linear import LinearClassifier, centred_gram
+from exprbench.methods.constraints import (
+    POSITIVE,
+)
 
 
 class PenalisedLogisticClassifier(LinearClassifier):
@@ -22,7 +23,7 @@ class PenalisedLogisticClassifier(LinearClassifier):
     C : inverse strength of the penalty.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {"C": [Interval(Real, 0, None, closed="neither")]}
+    _parameter_constraints: ClassVar[dict[str, Any]] = {"C": [POSITIVE]}
 
     def __init__(self, C: float = 1.0) -> None:
         self.C = C
@@ -36,6 +37,10 @@ class PenalisedLogisticClassifier(LinearClassifier):
             self.intercept_ = float(np.log(y.mean() / (1 - y.mean())))
             return
         lengths, vectors = np.sqrt(squares[spanned]), vectors[:, spanned]
-        regression = LogisticRegression(C=self.C, solver="newton-cholesky", tol=1e-8)
-        regression.fit(vectors * lengths, y)
-        self._combine_samples(X, centre, vectors @ (regression.coef_[0] / lengths), regression.intercept_[0])
+        # Stretching the components by the root of C equals setting C, which scikit-learn is retiring.
+        stretch = np.sqrt(self.C)
+        regression = LogisticRegression(solver="newton-cholesky", tol=1e-8).fit(
+            stretch * vectors * lengths, y
+        )
+        coefficients = stretch * vectors @ (regression.coef_[0] / lengths)
+        self._combine_samples(X, centre, coefficients, regression.intercept_[0])

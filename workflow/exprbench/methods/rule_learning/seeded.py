@@ -24,7 +24,7 @@ def by_name(sources: Sequence[Source] | None) -> dict[str, Source]:
     return named
 
 
-class BorrowingClassifier(RLClassifier):
+class SeededRLClassifier(RLClassifier):
     """Base of the rule learners whose search is seeded from other studies."""
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
@@ -63,5 +63,5 @@ class BorrowingClassifier(RLClassifier):
     def __sklearn_clone__(self) -> Self:
         """Share the side inputs: copying modules gene by gene would take longer than a fit."""
         bare = copy(self).set_params(**dict.fromkeys(self._side_inputs))
-        twin = super(BorrowingClassifier, bare).__sklearn_clone__()
+        twin = super(SeededRLClassifier, bare).__sklearn_clone__()
         return twin.set_params(**{name: getattr(self, name) for name in self._side_inputs})

@@ -1,17 +1,19 @@
 """The random forest."""
 
 import math
-from numbers import Integral
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
-from exprbench.methods.baselines.tree_kernels import LEAF, add_leaf_values, grow_gini_tree, rank_genes
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    at_least,
+)
 from exprbench.methods.description import Description
+from exprbench.methods.scorers.trees import TreeScorer
+from exprbench.methods.trees.kernels import grow_gini_tree, rank_genes
 
 
 class ForestClassifier(Classifier):
@@ -27,8 +29,8 @@ class ForestClassifier(Classifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_trees": [Interval(Integral, 1, None, closed="left")],
-        "random_state": [Interval(Integral, 0, None, closed="left"), None],
+        "n_trees": [at_least(1)],
+        "random_state": [at_least(0), None],
     }
 
     def __init__(self, n_trees: int = 500, random_state: int | None = 0) -> None:
@@ -37,30 +39,21 @@ class ForestClassifier(Classifier):
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         rng = np.random.default_rng(self.random_state)
-        ranks, deck = rank_genes(X), np.arange(X.shape[1])
-        self.trees_ = [
-            grow_gini_tree(
-                _read_only(X),
-                ranks,
-                y,
-                np.bincount(drawn, minlength=len(y)),
-                deck,
-                math.isqrt(len(deck)),
-                rng,
-            )
+        copies = [
+            np.bincount(drawn, minlength=len(y))
             for drawn in rng.integers(len(y), size=(self.n_trees, len(y)))
         ]
+        X, ranks, gene_order = _read_only(X), rank_genes(X), np.arange(X.shape[1])
+        n_tried = math.isqrt(X.shape[1])
+        trees = [grow_gini_tree(X, ranks, y, bootstrap, gene_order, n_tried, rng) for bootstrap in copies]
+        self.scorer_ = TreeScorer.of(trees, -0.5)
 
-    def _assess(self, X: Floats) -> Assessment:
-        votes, X = np.zeros(len(X)), _read_only(X)
-        for tree in self.trees_:
-            add_leaf_values(X, *tree, votes)
-        return Assessment.from_score(votes / len(self.trees_) - 0.5)
+    def scorer(self) -> TreeScorer:
+        return self.scorer_
 
     def describe(self) -> Description:
         check_is_fitted(self)
-        used = np.unique(np.concatenate([genes for genes, _, _ in self.trees_]))
-        return Description(tuple(self._feature_names()[used[used != LEAF]]))
+        return Description(tuple(self._feature_names()[self.scorer_.columns]))
 
 
 def _read_only(X: Floats) -> Floats:

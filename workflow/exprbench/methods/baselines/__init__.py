@@ -1,1 +1,0 @@
-"""General-purpose classifiers that every benchmark should beat."""

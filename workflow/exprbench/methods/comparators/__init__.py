@@ -1,1 +1,0 @@
-"""The classifiers that each paper compared itself with."""

@@ -1,0 +1,1 @@
+"""Classifiers whose score is a weighted sum of genes."""

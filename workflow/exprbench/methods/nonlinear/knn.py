@@ -1,0 +1,49 @@
+"""Nearest neighbours on the genes that pass a t-test."""
+
+from typing import Any, ClassVar
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.base import Classifier
+from exprbench.methods.constraints import (
+    P_VALUE,
+    at_least,
+)
+from exprbench.methods.description import Description
+from exprbench.methods.scorers.neighbours import NeighbourScorer
+from exprbench.stats.selection import significant_genes
+from exprbench.stats.t_tests import pooled_t
+
+
+class KNNClassifier(Classifier):
+    """k-NN as in Wang and Simon 2011 (BMC Bioinformatics 12:391), by Euclidean distance.
+
+    The score is class 1's share of the votes, less a half.
+
+    Parameters
+    ----------
+    n_neighbours : voters; at most all training samples but one.
+    p_threshold : keep genes whose t-test p is below this; None keeps all.
+
+    Our own choices: the best gene stands in when none passes, and samples at the same distance share
+    the last votes, so that their order does not matter.
+    """
+
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        "n_neighbours": [at_least(1)],
+        "p_threshold": [P_VALUE, None],
+    }
+
+    def __init__(self, n_neighbours: int = 3, p_threshold: float | None = 0.001) -> None:
+        self.n_neighbours = n_neighbours
+        self.p_threshold = p_threshold
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        genes = significant_genes(pooled_t(X, y).p, self.p_threshold)
+        k = min(self.n_neighbours, len(y) - 1)
+        self.scorer_ = NeighbourScorer(genes, X.take(genes, axis=1), y, k, -0.5)
+
+    def scorer(self) -> NeighbourScorer:
+        return self.scorer_
+
+    def describe(self) -> Description:
+        return Description(tuple(self._feature_names()[self.scorer_.columns]))

@@ -1,0 +1,1 @@
+"""Decision trees: one cut, C4.5 and the random forest."""
