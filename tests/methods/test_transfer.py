@@ -106,6 +106,27 @@ def test_sources_that_all_lack_shared_genes_cannot_be_used(method):
         method(sources=strangers).fit(X, y)
 
 
+@both
+def test_a_sliver_of_shared_genes_is_refused_but_a_covered_panel_is_not(method):
+    X, y = cohort(9, 10, 15)
+    with pytest.raises(CannotFit, match="only 3 of 600 genes in common with s1"):
+        method(sources=[source(1)]).fit(X.rename(columns={gene: gene.lower() for gene in GENES[3:]}), y)
+    assert method(sources=[source(1)]).fit(X[GENES[:3]], y).describe().source_weights["s1"] > 0
+
+
+def test_replicates_earn_a_source_no_weight_once_its_groups_are_known():
+    X, y = cohort(1, 10, 10, shift=0)
+    patients = np.repeat(np.arange(20), 4)
+    flattered, grouped = (
+        TransferClassifier(sources=[Source("s", X.iloc[patients], y[patients], groups=groups)])
+        .fit(*cohort(9, 4, 4))
+        .describe()
+        .source_weights["s"]
+        for groups in (None, patients)
+    )
+    assert abs(grouped) < 0.05 < 0.3 < abs(flattered)
+
+
 def test_a_source_serves_targets_with_different_genes():
     X, y = cohort(9, 10, 10)
     reused = [source(1)]

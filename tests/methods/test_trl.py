@@ -191,6 +191,16 @@ def test_prepare_takes_the_users_sets_or_says_why_it_cannot_apply(tmp_path):
             kind().prepare(Context([], features))
 
 
+@pytest.mark.parametrize("kind", [TRLClassifier, TRLFMClassifier])
+def test_a_source_that_shares_a_sliver_of_the_genes_is_not_used(kind):
+    human, mouse = (study(name, "ATM") for name in ("human", "mouse"))
+    human = Source("human", human.expression.assign(**{f"H{i}": 0.0 for i in range(60)}), Y)
+    features = pd.Index(["ATM", *(f"m{i}" for i in range(60))]).to_frame(name="symbol")
+    with pytest.raises(CannotFit, match="only 1 of 61 genes in common with human"):
+        kind().prepare(Context([human], features))
+    assert "mouse" in kind().prepare(Context([human, mouse], features))["source_rules"]
+
+
 def test_clones_share_their_inputs_and_fits_can_be_pickled():
     fitted = TRLFMClassifier([study("s", "ATM")], modules={"m": ["ATM", "TP53"]}, min_cf=0.9).fit(X, Y)
     twin = clone(fitted)

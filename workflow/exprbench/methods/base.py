@@ -57,6 +57,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def describe(self) -> Description:
         """Return the fitted model's features and, where it has them, its rules or weights."""
 
+    def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        """Shift the fitted score so that 0 parts the classes, if `_fit` does not see to that."""
+
     def prepare(self, context: Context) -> dict[str, Any]:
         """Return the constructor parameters that all folds share, or raise `CannotFit`.
 
@@ -85,7 +88,9 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
             raise ValueError("y holds only one class; a classifier needs two.")
         if len(self.classes_) > 2 and not self._multi_class:
             raise ValueError("Only binary classification is supported. Wrap it in OneVsRestClassifier.")
-        self._fit(values, codes, None if groups is None else np.unique(groups, return_inverse=True)[1])
+        group_codes = None if groups is None else np.unique(groups, return_inverse=True)[1]
+        self._fit(values, codes, group_codes)
+        self._place_boundary(values, codes, group_codes)
         return self
 
     def assess(self, X: ArrayLike) -> Assessment:

@@ -1,6 +1,6 @@
 """Another study that a transfer method may learn from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from exprbench.arrays import Ints
+from exprbench.stats.overlap import is_sliver, require_overlap
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,8 +53,21 @@ class Source:
             raise ValueError(f"Source {self.name} needs one group per sample.")
         return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
+    def n_shared(self, genes: pd.Index) -> int:
+        """Return how many of these distinct genes it measures."""
+        return int((genes.get_indexer(self.expression.columns) >= 0).sum())
+
     def __deepcopy__(self, memo: dict[int, Any]) -> "Source":
         return self
 
     def __repr__(self) -> str:
         return f"Source({self.name!r})"
+
+
+def related_sources(sources: Sequence[Source], n_shared: Sequence[int], n_genes: int) -> list[Source]:
+    """Return the sources that share more than a sliver of the target's genes, or raise `CannotFit`."""
+    counts = [(shared, n_genes, s.expression.shape[1]) for s, shared in zip(sources, n_shared, strict=True)]
+    related = [source for source, count in zip(sources, counts, strict=True) if not is_sliver(*count)]
+    if sources and not related:
+        require_overlap(*max(counts), ", ".join(source.name for source in sources))
+    return related

@@ -19,11 +19,6 @@ if TYPE_CHECKING:
 NAMESPACES = {"BP": "biological_process", "MF": "molecular_function", "CC": "cellular_component"}
 ROOTS = frozenset({"GO:0008150", "GO:0003674", "GO:0005575"})
 
-_TERM = re.compile(r"\[Term\]\nid: *(\S+).*\n((?:.+\n)*)")
-_NAME = re.compile(r"^name: *(.*)", re.MULTILINE)
-_ALTERNATIVE = re.compile(r"^alt_id: *(\S+)", re.MULTILINE)
-_REPLACEMENT = re.compile(r"^replaced_by: *(\S+)", re.MULTILINE)
-
 logger = logging.getLogger(__name__)
 
 
@@ -46,26 +41,15 @@ class GeneOntology:
     @cached_property
     def _text(self) -> str:
         text = read_bytes(self.ontology).decode("utf-8-sig", "replace").replace("\r\n", "\n") + "\n"
-        if not _TERM.search(text):
+        if "[Term]\nid:" not in text:
             raise InputError(f"{self.ontology} holds no GO terms. Give an OBO file, such as go-basic.obo.")
         return text
 
     @cached_property
-    def _stanzas(self) -> dict[str, str]:
-        """Each term's lines. Jobs that need only ids and names are spared building the graph."""
-        return dict(_TERM.findall(self._text))
-
-    @cached_property
     def _live_ids(self) -> dict[str, str]:
         """Map every id that stands for a live term to that term."""
-        live, forward = {}, {}
-        for term, stanza in self._stanzas.items():
-            if "is_obsolete: true" not in stanza:
-                live[term] = term
-            elif replacement := _REPLACEMENT.search(stanza):
-                forward[term] = replacement[1]
-            if "alt_id:" in stanza:
-                forward.update(dict.fromkeys(_ALTERNATIVE.findall(stanza), term))
+        live = {key: node.id for key, node in self.dag.items() if not node.is_obsolete}
+        forward = {key: node.replaced_by for key, node in self.dag.items() if node.is_obsolete}
         while found := {old: live[new] for old, new in forward.items() if new in live and old not in live}:
             live.update(found)
         return live
@@ -77,14 +61,16 @@ class GeneOntology:
 
     @cached_property
     def dag(self) -> "GODag":
-        """The goatools graph, with relationships loaded. Alternative ids are extra keys."""
+        """The goatools graph, with relationships and obsolete terms. Alternative ids are extra keys."""
         from goatools.obo_parser import GODag
 
         with TemporaryDirectory() as folder:  # goatools reads only plain files
             plain = Path(folder) / "go.obo"
             plain.write_text(self._text, encoding="ascii", errors="replace")
             try:
-                return GODag(str(plain), optional_attrs={"relationship"}, prt=None)
+                return GODag(
+                    str(plain), optional_attrs={"relationship", "replaced_by"}, load_obsolete=True, prt=None
+                )
             except KeyError as error:
                 raise InputError(
                     f"{self.ontology} refers to {error} but lacks it. Is it cut short?"
@@ -99,8 +85,7 @@ class GeneOntology:
         return version[1].removeprefix("releases/") if version else "unknown"
 
     def name(self, term: str) -> str:
-        name = _NAME.search(self._stanzas[self._live(term)])
-        return name[1].strip() if name else term
+        return self.dag[self._live(term)].name or term
 
     def parents(self, term: str) -> dict[str, str]:
         """Map each direct parent in the term's own domain to "is_a" or "part_of"."""
@@ -144,9 +129,11 @@ class GeneOntology:
         if domain not in NAMESPACES:
             raise InputError(f"'{domain}' is not a GO domain. {suggest(domain, NAMESPACES)}")
         if (domain, propagate) not in self._gene_sets:
-            namespace = f"namespace: {NAMESPACES[domain]}"
+            namespace = NAMESPACES[domain]
             sets = {
-                term: genes for term, genes in self._annotated.items() if namespace in self._stanzas[term]
+                term: genes
+                for term, genes in self._annotated.items()
+                if self.dag[term].namespace == namespace
             }
             if propagate:
                 sets = self._propagated(sets)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import pandas as pd
 
+from exprbench.errors import CannotFit
 from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
 from exprbench.ontology.gmt import GeneSets, read_gmt
 from exprbench.ontology.go import NAMESPACES, GeneOntology
+from exprbench.stats.overlap import require_overlap
 
 CUSTOM = "custom"  # the domain of the user's own gene sets
 
@@ -42,9 +44,19 @@ class GeneSetLibrary:
         return self._custom.sets if self._custom else self.go.gene_sets(domain, propagate)
 
     def feature_sets(self, features: pd.DataFrame, domain: str, propagate: bool) -> dict[str, list[str]]:
-        """Return each set's members among the `features`, which have a `symbol` column."""
+        """Return each set's members among the `features`, which have a `symbol` column.
+
+        Raises `CannotFit` if the sets cover none of the genes, or only a sliver.
+        """
         named = named_for_gmt(features) if self.is_custom else features
-        return probe_sets(self.gene_sets(domain, propagate), named)
+        gene_sets, symbols = self.gene_sets(domain, propagate), named["symbol"]
+        found = probe_sets(gene_sets, named)
+        if not found:
+            raise CannotFit("no annotated gene")
+        annotated = set().union(*gene_sets.values())
+        n_shared, n_genes = len(annotated.intersection(symbols)), symbols.nunique() + symbols.isna().sum()
+        require_overlap(n_shared, n_genes, len(annotated), "the gene sets" if self.is_custom else "GO")
+        return found
 
     def name(self, term: str) -> str:
         return set_name(term, self._custom.descriptions[term]) if self._custom else self.go.name(term)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import eigh
 from scipy.sparse.linalg import eigsh
+from sklearn.cluster import KMeans
+from sklearn.metrics import silhouette_samples
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
@@ -13,7 +15,6 @@ from exprbench.arrays import Floats, Ints
 from exprbench.errors import InputError
 from exprbench.ontology.go import GeneOntology
 from exprbench.ontology.similarity import wang_similarity
-from exprbench.stats.clustering import k_means, silhouettes
 
 _RESTARTS = 10
 
@@ -88,8 +89,8 @@ def _leading_eigenvectors(similarity: Floats, count: int, random_state: int) -> 
 def _tight_clusters(vectors: Floats, min_silhouette: float, random_state: int) -> list[tuple[float, Ints]]:
     """Make one cluster per eigenvector; return the tight ones' silhouettes and members, the best first."""
     points = normalize(vectors)
-    labels = k_means(points, vectors.shape[1], _RESTARTS, random_state)
-    widths = silhouettes(points, labels)
+    labels = KMeans(vectors.shape[1], n_init=_RESTARTS, random_state=random_state).fit_predict(points)
+    widths = silhouette_samples(points, labels)
     clusters = [np.flatnonzero(labels == label) for label in np.unique(labels)]
     scored = [(float(widths[members].mean()), members) for members in clusters]
     return sorted((pair for pair in scored if pair[0] >= min_silhouette), key=lambda pair: -pair[0])

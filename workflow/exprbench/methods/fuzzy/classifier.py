@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
 from exprbench.methods.constraints import (
     Interval,
     at_least,
@@ -26,7 +26,7 @@ from exprbench.stats.rank_tests import top_genes_by_rank_test
 _LEVEL_NAMES = {2: ("down", "up"), 3: ("down", "medium", "up")}
 
 
-class FuzzyRuleClassifier(Classifier):
+class FuzzyRuleClassifier(BalancedClassifier):
     """A few short fuzzy rules (Vinterbo, Kim and Ohno-Machado 2005, Bioinformatics 21:1964).
 
     With two classes the score is class 1's share of the memberships, less a half. With more it is
@@ -38,6 +38,7 @@ class FuzzyRuleClassifier(Classifier):
     n_levels : fuzzy levels per gene, which peak at evenly spaced training quantiles.
     filter_rules : keep a small cover of the rules, rather than one rule per training sample.
     reject : abstain where no class reaches the least membership that it had in training.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: genes are chosen from the training samples only. A value between two levels takes the
     lower, and rules are filtered by summed votes, both as in the first author's R package gcl.
@@ -46,6 +47,7 @@ class FuzzyRuleClassifier(Classifier):
 
     _multi_class = True
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
         "n_genes": [at_least(1), None],
         "n_levels": [Interval(Integral, 2, 100, closed="both")],
         "filter_rules": ["boolean"],
@@ -53,12 +55,18 @@ class FuzzyRuleClassifier(Classifier):
     }
 
     def __init__(
-        self, n_genes: int | None = 200, n_levels: int = 2, filter_rules: bool = True, reject: bool = True
+        self,
+        n_genes: int | None = 200,
+        n_levels: int = 2,
+        filter_rules: bool = True,
+        reject: bool = True,
+        balanced: bool = True,
     ) -> None:
         self.n_genes = n_genes
         self.n_levels = n_levels
         self.filter_rules = filter_rules
         self.reject = reject
+        self.balanced = balanced
 
     def preselect(self, X: Floats, y: Ints) -> Ints:
         return top_genes_by_rank_test(X, y, self.n_genes)
@@ -74,7 +82,7 @@ class FuzzyRuleClassifier(Classifier):
         used = np.flatnonzero((rules[kept] >= 0).any(axis=0))
         self.genes_, self.knots_ = genes[used], knots[used]
         self.rules_, self.rule_labels_ = rules[kept].take(used, axis=1), y[kept]
-        self.prevalences_ = np.bincount(y) / len(y)
+        self.prevalences_, self.intercept_ = np.bincount(y) / len(y), 0.0
         memberships = class_memberships(strengths[kept], y[kept], len(self.classes_))
         self.thresholds_ = memberships.min(axis=0, where=memberships > 0, initial=np.inf)
 
@@ -87,6 +95,7 @@ class FuzzyRuleClassifier(Classifier):
             self.prevalences_,
             self.thresholds_,
             self.reject,
+            self.intercept_,
         )
 
     def _condition(self, name: str, knots: Floats, level: int) -> Condition:

@@ -96,10 +96,7 @@ class KDVSClassifier(TunedLinearClassifier):
 
     def prepare(self, context: Context) -> dict[str, Any]:
         library = context.library or GeneSetLibrary.bundled()
-        gene_sets = library.feature_sets(context.features, self.domain, self.propagate)
-        if not gene_sets:
-            raise CannotFit("no annotated gene")
-        return {"gene_sets": gene_sets}
+        return {"gene_sets": library.feature_sets(context.features, self.domain, self.propagate)}
 
     def _column_sets(self) -> tuple[ColumnSets, list[list[str]]]:
         gene_sets = self.gene_sets

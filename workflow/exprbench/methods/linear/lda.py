@@ -3,6 +3,7 @@
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
+from exprbench.methods.common.balanced import BalancedClassifier
 from exprbench.methods.common.linear import LinearClassifier, centred_gram
 
 
@@ -20,13 +21,20 @@ def _ledoit_wolf(deviations: Floats) -> tuple[float, Floats]:
     return float(shrinkage), mean_variance * variances
 
 
-class ShrinkageLDAClassifier(LinearClassifier):
+class ShrinkageLDAClassifier(BalancedClassifier, LinearClassifier):
     """Linear discriminant with Ledoit and Wolf's (2004) shrinkage. The score is the log odds.
 
     The model is scikit-learn's `LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto")`. Its
     covariance is a diagonal plus a term of low rank, so Woodbury's identity inverts it in sample space.
     With two samples per class the estimated shrinkage is zero; a slight ridge then takes its place.
+
+    Parameters
+    ----------
+    balanced : with unequal classes, move the boundary midway between them.
     """
+
+    def __init__(self, balanced: bool = True) -> None:
+        self.balanced = balanced
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         sizes = np.bincount(y)

@@ -6,6 +6,8 @@ import numpy as np
 from scipy.special import chdtri, expit, log_expit
 
 from exprbench.arrays import Floats, Ints
+from exprbench.methods.common.balanced import BalancedClassifier
+from exprbench.methods.common.boundary import midpoint
 from exprbench.methods.common.linear import LinearClassifier
 from exprbench.methods.constraints import (
     P_VALUE,
@@ -80,7 +82,7 @@ def stepwise(X: Floats, y: Ints, p_enter: float, p_stay: float) -> tuple[list[in
     return chosen, fit
 
 
-class StepwiseLogisticClassifier(LinearClassifier):
+class StepwiseLogisticClassifier(BalancedClassifier, LinearClassifier):
     """The comparator of Vinterbo, Kim and Ohno-Machado 2005 (Bioinformatics 21:1964).
 
     The score is the linear predictor.
@@ -90,24 +92,33 @@ class StepwiseLogisticClassifier(LinearClassifier):
     n_genes : genes kept by the rank-sum test, as for the fuzzy rules; None keeps all.
     p_enter : a gene enters when its score test's p is below this.
     p_stay : a gene leaves when its Wald test's p is above this.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: genes are chosen from the training samples only. The paper names SAS but no procedure;
     this is its stepwise one. Once the classes are separated, the fit after 25 iterations is kept.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
         "n_genes": [at_least(1), None],
         "p_enter": [P_VALUE],
         "p_stay": [P_VALUE],
     }
 
-    def __init__(self, n_genes: int | None = 200, p_enter: float = 0.05, p_stay: float = 0.05) -> None:
+    def __init__(
+        self, n_genes: int | None = 200, p_enter: float = 0.05, p_stay: float = 0.05, balanced: bool = True
+    ) -> None:
         self.n_genes = n_genes
         self.p_enter = p_enter
         self.p_stay = p_stay
+        self.balanced = balanced
 
     def preselect(self, X: Floats, y: Ints) -> Ints:
         return top_genes_by_rank_test(X, y, self.n_genes)
+
+    def _threshold(self, X: Floats, y: Ints, groups: Ints | None) -> float:
+        # Inner fits would mislead: the scale of a score is arbitrary once the classes are separated.
+        return midpoint(self._assess(X).score, y)
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         genes = self.preselect(X, y)

@@ -6,13 +6,14 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from exprbench.arrays import Floats, Ints
+from exprbench.methods.common.balanced import BalancedClassifier
 from exprbench.methods.common.linear import LinearClassifier, centred_gram
 from exprbench.methods.constraints import (
     POSITIVE,
 )
 
 
-class PenalisedLogisticClassifier(LinearClassifier):
+class PenalisedLogisticClassifier(BalancedClassifier, LinearClassifier):
     """Logistic regression with an L2 penalty (Zhu and Hastie 2004). The score is the log odds.
 
     The weights lie in the span of the samples, so scikit-learn's `LogisticRegression` is fitted to
@@ -21,12 +22,17 @@ class PenalisedLogisticClassifier(LinearClassifier):
     Parameters
     ----------
     C : inverse strength of the penalty.
+    balanced : with unequal classes, move the boundary midway between them.
     """
 
-    _parameter_constraints: ClassVar[dict[str, Any]] = {"C": [POSITIVE]}
+    _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
+        "C": [POSITIVE],
+    }
 
-    def __init__(self, C: float = 1.0) -> None:
+    def __init__(self, C: float = 1.0, balanced: bool = True) -> None:
         self.C = C
+        self.balanced = balanced
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         centre, gram = centred_gram(X)

@@ -7,7 +7,7 @@ import numpy as np
 
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import CannotFit
-from exprbench.methods.base import Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
 from exprbench.methods.constraints import (
     FRACTION,
     Interval,
@@ -29,7 +29,7 @@ _AUTO_BUDGET = 5000
 _AUTO_REACH = 0.9
 
 
-class MIDClassifier(Classifier):
+class MIDClassifier(BalancedClassifier):
     """Rules on expression intervals (Giugno et al. 2013, PLoS ONE 8:e69873).
 
     Each maximal frequent itemset of a class is a rule. A class's score is the mean, over its rules, of
@@ -52,12 +52,14 @@ class MIDClassifier(Classifier):
     inner_folds : folds that judge pruning. Without two groups per class, nothing is pruned.
     max_itemsets : with more in a class, or a search too long for that many, `CannotFit` is raised.
     random_state : seed of the inner folds.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: genes are chosen, and pruning is judged, on training samples only. The paper gives no
     gene count or pruning criterion, so these are ours, as are "auto" and the second score variant.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
         "n_genes": [at_least(1), None],
         "discretiser": [StrOptions({"id3", "ewib", "none"})],
         "n_bins": [at_least(2)],
@@ -84,6 +86,7 @@ class MIDClassifier(Classifier):
         inner_folds: int = 5,
         max_itemsets: int = 200_000,
         random_state: int | None = 0,
+        balanced: bool = True,
     ) -> None:
         self.n_genes = n_genes
         self.discretiser = discretiser
@@ -96,6 +99,7 @@ class MIDClassifier(Classifier):
         self.inner_folds = inner_folds
         self.max_itemsets = max_itemsets
         self.random_state = random_state
+        self.balanced = balanced
 
     def _ranked_genes(self, X: Floats, y: Ints) -> Ints:
         return top_genes(np.abs(moderated_t(X, y).t), self.n_genes or X.shape[1])
@@ -136,7 +140,7 @@ class MIDClassifier(Classifier):
             self.rules_ = self.rules_.restricted_to(self._genes_to_keep(values, y, groups))
         self.confidences_ = self.rules_.confidences(self.intervals_.encode(values), y)
         self.item_weights_ = self.rules_.item_weights(len(self.intervals_.gene), self.score_variant)
-        self.majority_ = _majority(y)
+        self.majority_, self.intercept_ = _majority(y), 0.0
 
     def scorer(self) -> IntervalScorer:
         gene, low, high, tolerance = self.intervals_
@@ -144,7 +148,14 @@ class MIDClassifier(Classifier):
         used, gene = np.unique(gene[kept], return_inverse=True)
         points = self.item_weights_[:, kept]
         return IntervalScorer(
-            self.genes_[used], gene, low[kept], high[kept], tolerance[used], points, self.majority_, 0.0
+            self.genes_[used],
+            gene,
+            low[kept],
+            high[kept],
+            tolerance[used],
+            points,
+            self.majority_,
+            self.intercept_,
         )
 
     def describe(self) -> Description:

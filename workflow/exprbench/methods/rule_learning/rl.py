@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
 from exprbench.methods.constraints import (
     FRACTION,
     POSITIVE,
@@ -29,11 +29,11 @@ class Priors(NamedTuple):
     origins: Callable[[int], tuple[Origin, ...]]
 
 
-class RLClassifier(Classifier):
+class RLClassifier(BalancedClassifier):
     """RL: overlapping rules found by beam search on EBD's intervals (Ogoe et al. 2015).
 
     Each rule that matches a sample votes with its certainty factor. With no match the model
-    abstains: it scores 0 and, as in a tie, predicts the first class.
+    abstains, and scores as for a tied vote.
 
     Parameters
     ----------
@@ -47,12 +47,14 @@ class RLClassifier(Classifier):
     max_items : the most genes in a rule.
     inductive_strengthening : how many samples a rule must match that no accepted rule matches.
     beam_width : how many rules are specialised in each round.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: the paper defines no score, so it is the vote margin. Rules of equal certainty and
     TP are ranked by the order of the columns. EBD returns its exact optimum.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
         "ebd_lambda": [POSITIVE],
         "certainty": [StrOptions(set(CERTAINTY_FACTORS))],
         "min_cf": [FRACTION],
@@ -76,6 +78,7 @@ class RLClassifier(Classifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         self.ebd_lambda = ebd_lambda
         self.certainty = certainty
@@ -86,6 +89,7 @@ class RLClassifier(Classifier):
         self.max_items = max_items
         self.inductive_strengthening = inductive_strengthening
         self.beam_width = beam_width
+        self.balanced = balanced
 
     def _criteria(self) -> Criteria:
         return Criteria(**{field.name: getattr(self, field.name) for field in fields(Criteria)})
@@ -104,6 +108,7 @@ class RLClassifier(Classifier):
             items.holding(X), items.columns, y, self._criteria(), priors.rules if priors else None
         )
         self._items, self._rules, self._certainties = items, rules, certainties
+        self.intercept_ = 0.0
         self._origins = [priors.origins(prior) if priors and prior >= 0 else () for prior in rules.priors]
 
     def scorer(self) -> RuleScorer:
@@ -111,7 +116,7 @@ class RLClassifier(Classifier):
         conditions = self._items.take(self._rules.items[rule, position])
         columns, gene = np.unique(conditions.columns, return_inverse=True)
         votes = np.where(self._rules.labels == 1, self._certainties, -self._certainties)
-        return RuleScorer(columns, rule, gene, conditions.low, conditions.high, votes, 0.0)
+        return RuleScorer(columns, rule, gene, conditions.low, conditions.high, votes, self.intercept_)
 
     def describe(self) -> Description:
         """Return the rules in order of acceptance. Those grown from a prior have origins."""

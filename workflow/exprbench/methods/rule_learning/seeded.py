@@ -11,8 +11,9 @@ from exprbench.arrays import Floats, Ints
 from exprbench.methods.rule_learning.ebd import Cuts
 from exprbench.methods.rule_learning.priors import SourceRules, learn_source_rules
 from exprbench.methods.rule_learning.rl import RLClassifier
-from exprbench.methods.source import Source
+from exprbench.methods.source import Source, related_sources
 
+_KEPT_CUTS = 4  # a training set's, and those of its inner folds
 _LAST_CUTS: dict[tuple[bytes, bytes, float], Cuts] = {}
 _RL_PARAMETERS = tuple(RLClassifier().get_params())
 
@@ -46,6 +47,11 @@ class SeededRLClassifier(RLClassifier):
         settings = {name: getattr(self, name) for name in _RL_PARAMETERS}
         return {name: learn_source_rules(source, **settings) for name, source in by_name(sources).items()}
 
+    @staticmethod
+    def _related(sources: Sequence[Source], genes: pd.Index) -> list[Source]:
+        n_shared = [source.n_shared(genes) for source in by_name(sources).values()]
+        return related_sources(sources, n_shared, len(genes))
+
     def _genes(self) -> pd.Index:
         if not hasattr(self, "feature_names_in_"):
             raise ValueError("Sources are matched by gene: pass X as a DataFrame with symbols as columns.")
@@ -56,7 +62,8 @@ class SeededRLClassifier(RLClassifier):
         key = (sha1(X.data, usedforsecurity=False).digest(), y.tobytes(), self.ebd_lambda)
         cuts = _LAST_CUTS.get(key)
         if cuts is None:
-            _LAST_CUTS.clear()
+            if len(_LAST_CUTS) >= _KEPT_CUTS:
+                del _LAST_CUTS[next(iter(_LAST_CUTS))]
             cuts = _LAST_CUTS[key] = super()._cuts(X, y)
         return cuts
 

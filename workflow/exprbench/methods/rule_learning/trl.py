@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Self
 from sklearn.base import clone
 
 from exprbench.arrays import Floats
-from exprbench.errors import CannotFit
 from exprbench.methods.constraints import (
     StrOptions,
 )
@@ -61,6 +60,7 @@ class TRLClassifier(SeededRLClassifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         super().__init__(
             ebd_lambda=ebd_lambda,
@@ -72,6 +72,7 @@ class TRLClassifier(SeededRLClassifier):
             max_items=max_items,
             inductive_strengthening=inductive_strengthening,
             beam_width=beam_width,
+            balanced=balanced,
         )
         self.sources = sources
         self.source_rules = source_rules
@@ -79,7 +80,7 @@ class TRLClassifier(SeededRLClassifier):
         self.each_source = each_source
 
     def prepare(self, context: Context) -> dict[str, Any]:
-        sources = context.required_sources()
+        sources = self._related(context.required_sources(), context.features.index)
         return {"sources": sources, "source_rules": self._learn_rules(sources)}
 
     def parts(self) -> dict[str, Self]:
@@ -98,11 +99,8 @@ class TRLClassifier(SeededRLClassifier):
     def _priors(self, X: Floats, items: Items) -> Priors | None:
         if not self.sources and not self.source_rules:
             return None
-        sources, genes = by_name(self.sources).values(), self._genes()
-        if sources and not any(
-            (genes.get_indexer(source.expression.columns) >= 0).any() for source in sources
-        ):
-            raise CannotFit(f"no gene in common with {', '.join(source.name for source in sources)}")
+        sources, genes = self.sources or (), self._genes()
+        self._related(sources, genes)
         if self.mode == "structure":
             return structure_priors(self._source_rules(), genes, items)
         if not sources:

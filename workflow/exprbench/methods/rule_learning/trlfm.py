@@ -6,6 +6,7 @@ from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
+import pandas as pd
 from sklearn.base import clone
 
 from exprbench.arrays import Floats
@@ -24,12 +25,17 @@ from exprbench.methods.rule_learning.seeded import SeededRLClassifier
 from exprbench.methods.source import Source
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.ontology.modules import Module, build_modules
+from exprbench.stats.overlap import is_sliver
 
 Modules = Mapping[str, Collection[str] | Module]
 
 _MODULE_PARAMETERS = tuple(build_modules.__kwdefaults__ or ())
 # Modules depend on no target sample, so folds and targets with the same source genes share them.
 _cached_modules = lru_cache(maxsize=8)(build_modules)
+
+
+def _genes_of(modules: Modules) -> dict[str, Collection[str]]:
+    return {name: module.genes if isinstance(module, Module) else module for name, module in modules.items()}
 
 
 class TRLFMClassifier(SeededRLClassifier):
@@ -93,6 +99,7 @@ class TRLFMClassifier(SeededRLClassifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         super().__init__(
             ebd_lambda=ebd_lambda,
@@ -104,6 +111,7 @@ class TRLFMClassifier(SeededRLClassifier):
             max_items=max_items,
             inductive_strengthening=inductive_strengthening,
             beam_width=beam_width,
+            balanced=balanced,
         )
         self.sources = sources
         self.source_rules = source_rules
@@ -122,6 +130,7 @@ class TRLFMClassifier(SeededRLClassifier):
         modules = self._build_modules(source_rules, context.library)
         if not modules:
             raise CannotFit("no functional module: the sources' rules have too few annotated genes")
+        self._require_overlap(context.sources, modules, context.features.index)
         return {"source_rules": source_rules, "modules": modules}
 
     def parts(self) -> dict[str, Self]:
@@ -147,11 +156,15 @@ class TRLFMClassifier(SeededRLClassifier):
     def _seeded_modules(self) -> dict[str, Collection[str]]:
         """Return the genes of the modules that hold a source rule's gene; no other can yield a prior."""
         seeds = rule_genes(self._source_rules()).keys()
-        genes_of = {
-            name: module.genes if isinstance(module, Module) else module
-            for name, module in self._modules().items()
+        return {
+            name: genes for name, genes in _genes_of(self._modules()).items() if not seeds.isdisjoint(genes)
         }
-        return {name: genes for name, genes in genes_of.items() if not seeds.isdisjoint(genes)}
+
+    def _require_overlap(self, sources: Sequence[Source], modules: Modules, genes: pd.Index) -> None:
+        """Refuse a target that shares only a sliver with the modules and with every source."""
+        members = set().union(*_genes_of(modules).values())
+        if is_sliver(len(members.intersection(genes)), len(genes), len(members)):
+            self._related(sources, genes)
 
     def describe(self) -> Description:
         built = tuple(module for module in self._modules().values() if isinstance(module, Module))
@@ -163,6 +176,8 @@ class TRLFMClassifier(SeededRLClassifier):
         modules, genes = self._seeded_modules(), self._genes()
         if not any(gene in genes for module in modules.values() for gene in module):
             raise CannotFit("no module links a gene of the sources' rules to a gene of the target")
+        if self.sources:
+            self._require_overlap(self.sources, modules, genes)
         if self.only_module is not None:
             if self.only_module not in modules:
                 hint = suggest(self.only_module, modules)

@@ -21,6 +21,9 @@ class FuzzyScorer(Scorer):
     prevalences: Floats  # of the classes: the shares where no rule fires
     thresholds: Floats  # the least membership at which each class is predicted
     reject: bool  # whether the thresholds apply
+    intercept: (
+        float  # unless it is 0, the score's sign decides the class, and the thresholds only who abstains
+    )
 
     def memberships(self, X: Floats) -> Floats:
         """Return samples by classes."""
@@ -40,8 +43,11 @@ class FuzzyScorer(Scorer):
         if len(self.prevalences) == 2:
             score = score[:, 1] - 0.5
             score[(score == 0) & (forced == 1)] = np.finfo(float).tiny  # the sign shows how a tie went
-        if not self.reject:
-            return Assessment(score, forced, np.zeros(len(X), dtype=bool))
-        eligible = memberships * (memberships >= self.thresholds - TOLERANCE)
-        rejected = ~eligible.any(axis=1)
-        return Assessment(score, np.where(rejected, forced, self._strongest_class(eligible)), rejected)
+        predicted, rejected = forced, np.zeros(len(X), dtype=bool)
+        if self.reject:
+            eligible = memberships * (memberships >= self.thresholds - TOLERANCE)
+            rejected = ~eligible.any(axis=1)
+            predicted = np.where(rejected, forced, self._strongest_class(eligible))
+        if self.intercept:
+            return Assessment.from_score(score + self.intercept)._replace(abstained=rejected)
+        return Assessment(score, predicted, rejected)

@@ -7,24 +7,21 @@ from typing import Any, ClassVar
 import numpy as np
 
 from exprbench.arrays import Floats, Ints
-from exprbench.errors import CannotFit
-from exprbench.methods.common.boundary import class_gap
+from exprbench.methods.common.balanced import held_out_threshold
 from exprbench.methods.common.linear import LinearClassifier
 from exprbench.methods.constraints import (
     at_least,
 )
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
-from exprbench.methods.source import Source
+from exprbench.methods.source import Source, related_sources
 from exprbench.methods.transfer.ridge import ZScored, z_scored
 from exprbench.methods.transfer.sources import AlignedSource, SourcePrior, align_source, pool_sources
-from exprbench.stats.folds import stratified_folds
 from exprbench.stats.scaling import reciprocal
 
 # The target's own effects count as much as the sources' at this size: studies differ by about 0.1 per gene.
 _SELF_RELIANT_SIZE = 100
 _BROAD_PENALTY = 0.1
-_THRESHOLD_FOLDS = 3
 
 
 class TransferClassifier(LinearClassifier):
@@ -39,7 +36,7 @@ class TransferClassifier(LinearClassifier):
     ----------
     signature_genes : most genes in the signature, and in each source's model.
     sources : other studies of the same question. They may measure any subset of the genes,
-        but if none has a gene in common with `X`, fitting raises `CannotFit`.
+        but if none has more than a sliver in common with `X`, fitting raises `CannotFit`.
     random_state : seed of the inner folds that place the threshold. It does not affect the ranking.
     """
 
@@ -72,31 +69,21 @@ class TransferClassifier(LinearClassifier):
             align_source(source, self.feature_names_in_, self.classes_, self.signature_genes)
             for source in sources
         ]
-        related = [source.measured.any() for source in aligned]
-        if sources and not any(related):
-            raise CannotFit(f"no gene in common with {', '.join(source.name for source in sources)}")
+        n_shared = [int(source.measured.sum()) for source in aligned]
+        related_sources(sources, n_shared, X.shape[1])
         self.weights_, prior = self._learn(X, y, aligned)
         self.trust_ = prior.trust
         self.source_weights_ = {
-            source.name if is_related else f"{source.name} (no gene in common)": share
-            for source, is_related, share in zip(sources, related, prior.shares.tolist(), strict=True)
+            source.name if shared else f"{source.name} (no gene in common)": share
+            for source, shared, share in zip(sources, n_shared, prior.shares.tolist(), strict=True)
         }
         self.intercept_ = -self._threshold(X, y, groups, aligned)
 
     def _threshold(self, X: Floats, y: Ints, groups: Ints | None, aligned: Sequence[AlignedSource]) -> float:
-        """Return the score midway between the classes.
+        def refit(train: Ints, test: Ints) -> Floats:
+            return X[test] @ self._learn(X[train], y[train], aligned)[0]
 
-        The mean score lies nearer the larger class, by a share of the gap between the two. That gap
-        is measured on held-out samples, since the training scores exaggerate it.
-        """
-        score, imbalance = X @ self.weights_, y.mean() - 0.5
-        if not imbalance:
-            return float(score.mean())
-        folds = stratified_folds(y, groups, _THRESHOLD_FOLDS, np.random.default_rng(self.random_state))
-        gaps = [
-            class_gap(X[test] @ self._learn(X[train], y[train], aligned)[0], y[test]) for train, test in folds
-        ]
-        return float(score.mean() - imbalance * max(np.mean(gaps or [class_gap(score, y)]), 0))
+        return held_out_threshold(X @ self.weights_, y, groups, refit, self.random_state)
 
     def _learn(self, X: Floats, y: Ints, aligned: Sequence[AlignedSource]) -> tuple[Floats, SourcePrior]:
         """Return the weights per unit of `X`."""

@@ -28,12 +28,14 @@ class AlignedSource(NamedTuple):
     measured: Bools
     effects: Floats
     skill: float  # cross-validated correlation of its signature with its own labels, at least 0
+    n_independent: int  # samples of one group and class count once
 
     @property
     def credible_size(self) -> float:
         """Its size, shrunk as in James and Stein's estimator by how near its skill is to chance."""
-        squared_z = self.skill**2 * len(self.study.y)
-        return self.study.size * (1 - _CHANCE_Z**2 / max(squared_z, _CHANCE_Z**2))
+        squared_z = self.skill**2 * self.n_independent
+        size = self.study.size * (self.n_independent / len(self.study.y))
+        return size * (1 - _CHANCE_Z**2 / max(squared_z, _CHANCE_Z**2))
 
 
 class SourcePrior(NamedTuple):
@@ -55,9 +57,12 @@ def align_source(
     key = (genes.tolist(), classes.tolist(), max_genes)
     if source not in _aligned_sources or _aligned_sources[source][0] != key:
         study, spread = z_scored(_values_of(source, genes), source.codes(classes))
+        groups = source.group_codes()
+        n_independent = len(study.y) if groups is None else len(np.unique(2 * groups + study.y))
+        skill = _skill(study, groups, max_genes)
         _aligned_sources[source] = (
             key,
-            AlignedSource(study, spread > 0, study.effects(), _skill(study, source.group_codes(), max_genes)),
+            AlignedSource(study, spread > 0, study.effects(), skill, n_independent),
         )
     return _aligned_sources[source][1]
 

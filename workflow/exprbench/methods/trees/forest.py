@@ -1,13 +1,15 @@
 """The random forest."""
 
 import math
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
+from exprbench.methods.common.boundary import midpoint
 from exprbench.methods.constraints import (
     at_least,
 )
@@ -16,7 +18,7 @@ from exprbench.methods.scorers.trees import TreeScorer
 from exprbench.methods.trees.kernels import grow_gini_tree, rank_genes
 
 
-class ForestClassifier(Classifier):
+class ForestClassifier(BalancedClassifier):
     """Random forest (Breiman 2001), grown as scikit-learn's `RandomForestClassifier` grows it.
 
     Each tree takes a bootstrap sample, tries the square root of the number of genes at each node,
@@ -26,16 +28,19 @@ class ForestClassifier(Classifier):
     ----------
     n_trees : number of trees.
     random_state : seed of the bootstrap samples and of the genes tried.
+    balanced : with unequal classes, move the boundary midway between them.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
+        **BalancedClassifier._parameter_constraints,
         "n_trees": [at_least(1)],
         "random_state": [at_least(0), None],
     }
 
-    def __init__(self, n_trees: int = 500, random_state: int | None = 0) -> None:
+    def __init__(self, n_trees: int = 500, random_state: int | None = 0, balanced: bool = True) -> None:
         self.n_trees = n_trees
         self.random_state = random_state
+        self.balanced = balanced
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         rng = np.random.default_rng(self.random_state)
@@ -46,14 +51,24 @@ class ForestClassifier(Classifier):
         X, ranks, gene_order = _read_only(X), rank_genes(X), np.arange(X.shape[1])
         n_tried = math.isqrt(X.shape[1])
         trees = [grow_gini_tree(X, ranks, y, bootstrap, gene_order, n_tried, rng) for bootstrap in copies]
-        self.scorer_ = TreeScorer.of(trees, -0.5)
+        self.trees_, self.intercept_ = TreeScorer.of(trees, 0.0), -0.5
+        self._out_of_bag = np.transpose(copies) == 0
+
+    def _threshold(self, X: Floats, y: Ints, groups: Ints | None) -> float:
+        """Return the score midway between the classes, by the votes of trees that did not see a sample."""
+        n_votes = self._out_of_bag.sum(axis=1)
+        # A group's other samples would give an out-of-bag sample away.
+        if not n_votes.all() or (groups is not None and groups.max() + 1 < len(y)):
+            return super()._threshold(X, y, groups)
+        votes = self.trees_.leaf_values(X[:, self.trees_.columns]).sum(axis=1, where=self._out_of_bag)
+        return midpoint(votes / n_votes, y) + self.intercept_
 
     def scorer(self) -> TreeScorer:
-        return self.scorer_
+        return replace(self.trees_, intercept=self.intercept_)
 
     def describe(self) -> Description:
         check_is_fitted(self)
-        return Description(tuple(self._feature_names()[self.scorer_.columns]))
+        return Description(tuple(self._feature_names()[self.trees_.columns]))
 
 
 def _read_only(X: Floats) -> Floats:

@@ -4,27 +4,71 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC
 
+from exprbench.errors import CannotFit
 from exprbench.methods.fuzzy.classifier import FuzzyRuleClassifier
 from exprbench.methods.linear.dlda import DLDAClassifier
+from exprbench.methods.linear.lda import ShrinkageLDAClassifier
 from exprbench.methods.linear.logistic import StepwiseLogisticClassifier
-from exprbench.methods.nonlinear.knn import KNNClassifier
-from exprbench.methods.trees.single_gene import SGCTClassifier, SGCWClassifier, least_entropy_cut
+from exprbench.methods.linear.plr import PenalisedLogisticClassifier
+from exprbench.methods.linear.svm import LinearSVMClassifier
+from exprbench.stats.auc import auc
+from methods.cohorts import cohort, passing, planted
 
 LEUKAEMIA = Path(__file__).parents[1] / "reference" / "fuzzy"
 
-
-def planted(effect, seed=0):
-    y = (np.arange(45) % 3 == 0).astype(int)
-    X = np.random.default_rng(seed).normal(5, 1, size=(45, 40))
-    X[:, :5] += effect * y[:, None]
-    return X, y
+LINEAR = [LinearSVMClassifier, ShrinkageLDAClassifier, PenalisedLogisticClassifier]
 
 
-def passing(X, y):
-    return np.flatnonzero(stats.ttest_ind(X[y == 0], X[y == 1]).pvalue < 0.001)
+@pytest.mark.parametrize("n_genes", [3, 20, 200])
+@pytest.mark.parametrize(
+    ("ours", "theirs", "tolerance"),
+    [
+        (LinearSVMClassifier(C=0.5, balanced=False), SVC(C=0.5, kernel="linear", tol=1e-6), 1e-2),
+        (
+            ShrinkageLDAClassifier(balanced=False),
+            LinearDiscriminantAnalysis(solver="lsqr", shrinkage="auto"),
+            1e-8,
+        ),
+        (
+            PenalisedLogisticClassifier(C=2, balanced=False),
+            LogisticRegression(C=2, solver="newton-cg", tol=1e-10),
+            1e-5,
+        ),
+    ],
+    ids=["svm", "lda", "plr"],
+)
+def test_linear_scores_equal_scikit_learn(ours, theirs, tolerance, n_genes):
+    X, y = cohort(70, n_genes)
+    X[:, -1] = 2.0
+    scores = [model.fit(X[:40], y[:40]).decision_function(X[40:]) for model in (ours, theirs)]
+    np.testing.assert_allclose(*scores, atol=tolerance)
+
+
+@pytest.mark.parametrize("baseline", LINEAR)
+def test_described_weights_give_the_score(baseline):
+    X, y = cohort(20, 30)
+    X = pd.DataFrame(X).add_prefix("gene")
+    fitted = baseline().fit(X, y)
+    model = fitted.describe()
+    np.testing.assert_allclose(X @ pd.Series(model.weights) + model.intercept, fitted.decision_function(X))
+
+
+def test_lda_learns_from_two_samples_per_class():
+    X, y = cohort(64, 30, effect=5)
+    assert (
+        auc(y[4:] == 1, ShrinkageLDAClassifier(balanced=False).fit(X[:4], y[:4]).decision_function(X[4:]))
+        > 0.95
+    )
+
+
+def test_an_svm_that_cannot_converge_gives_a_status():
+    X = np.random.default_rng(0).normal(scale=1e4, size=(30, 2))
+    with pytest.raises(CannotFit, match="did not converge"):
+        LinearSVMClassifier(C=1000).fit(X, np.arange(30) % 2)
 
 
 # From R 4.2.2's glm, entering by anova(test = "Rao") and removing by the Wald tests of summary.
@@ -62,7 +106,7 @@ def passing(X, y):
 def test_stepwise_equals_rs(table, level, intercept, weights):
     X = pd.read_csv(LEUKAEMIA / f"{table}.tsv.gz", sep="\t", index_col=0)
     y = X.pop("label")
-    model = StepwiseLogisticClassifier(p_enter=level, p_stay=level).fit(X, y).describe()
+    model = StepwiseLogisticClassifier(p_enter=level, p_stay=level, balanced=False).fit(X, y).describe()
     assert model.weights == pytest.approx(weights, rel=1e-7)
     assert model.intercept == pytest.approx(intercept, rel=1e-7)
 
@@ -89,37 +133,6 @@ def test_stepwise_starts_from_the_fuzzy_classifiers_genes():
     assert set(np.flatnonzero(model.weights_)) == set(genes)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_cut_equals_an_entropy_stumps(seed):
-    X, y = planted(1, seed)
-    stump = DecisionTreeClassifier(criterion="entropy", max_depth=1).fit(X[:, :1].round(1), y)
-    assert least_entropy_cut(X[:, 0].round(1), y) == pytest.approx(stump.tree_.threshold[0])
-
-
-def test_single_gene_classifiers_rank_by_their_own_test():
-    y = np.array([0, 0, 0, 0, 1, 1, 1, 1])
-    X = pd.DataFrame(
-        {
-            "flat": [1] * 8,
-            "far_outlier": [1, 2, 3, 4, 5, 6, 7, 900],
-            "near_outlier": [8, 7, 6, 5, 4, 3, 2, -90],
-            "overlap": [0, 0, 0, 5.1, 5, 9, 9, 9],
-        }
-    )
-    assert SGCTClassifier().fit(X, y).describe().features == ("overlap",)
-    by_ranks = SGCWClassifier().fit(X, y)
-    np.testing.assert_allclose(by_ranks.decision_function(X), 4.5 - X.near_outlier)
-    rules = [(r.conditions[0].low, r.conditions[0].high, r.label) for r in by_ranks.describe().rules]
-    assert rules == [(-np.inf, 4.5, 1), (4.5, np.inf, 0)]
-
-
-def test_a_rare_class_does_not_invert_the_single_gene_score():
-    # The cut sets eight of class 0 apart. Calling them class 1 would make the fewest errors.
-    y = np.array([0] * 8 + [1, 0, 0, 0, 0] * 4)
-    model = SGCTClassifier().fit(np.arange(28.0)[:, None], y)
-    assert (model.cut_, model.direction_) == (7.5, 1)
-
-
 def test_dlda_scores_the_log_odds_on_the_significant_genes():
     (X, y), (fresh, _) = planted(1.5), planted(1.5, seed=1)
     genes = passing(X, y)
@@ -132,24 +145,3 @@ def test_dlda_scores_the_log_odds_on_the_significant_genes():
     np.testing.assert_allclose(
         DLDAClassifier(None).fit(X, y).decision_function(fresh), (one - zero).sum(axis=1)
     )
-
-
-@pytest.mark.parametrize("k", [1, 3, 8])
-def test_knn_equals_scikit_learns_on_the_significant_genes(k):
-    (X, y), (fresh, _) = planted(1.5), planted(1.5, seed=1)
-    genes = passing(X, y)
-    expected = KNeighborsClassifier(k).fit(X[:, genes], y).predict_proba(fresh[:, genes])[:, 1] - 0.5
-    np.testing.assert_allclose(KNNClassifier(k).fit(X, y).decision_function(fresh), expected)
-
-
-def test_equally_near_samples_share_the_last_votes():
-    model = KNNClassifier().fit([[0.1], [0.3], [0.3], [-0.1], [-0.1], [7]], [1, 0, 0, 0, 1, 1])
-    assert model.decision_function([[0.1]]) == pytest.approx([(1 + 2 / 4) / 3 - 0.5])
-
-
-@pytest.mark.parametrize("method", [DLDAClassifier, KNNClassifier])
-def test_the_best_gene_stands_in_when_none_passes(method):
-    X, y = planted(0)
-    assert not len(passing(X, y))
-    best = stats.ttest_ind(X[y == 0], X[y == 1]).pvalue.argmin()
-    assert method().fit(X, y).describe().features == (f"x{best}",)
