@@ -4,15 +4,22 @@ from numbers import Integral, Real
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils._param_validation import Interval, Options, StrOptions
 
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import CannotFit
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
+from exprbench.methods.constraints import (
+    FRACTION,
+    Interval,
+    Options,
+    StrOptions,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Rule
 from exprbench.methods.midclass.intervals import Intervals, discretise
 from exprbench.methods.midclass.pruning import HeldOutFold, genes_to_keep
-from exprbench.methods.midclass.rules import Rules, margins, mine_rules
+from exprbench.methods.midclass.rules import Rules, mine_rules
+from exprbench.methods.scorers.intervals import IntervalScorer
 from exprbench.stats.folds import stratified_folds
 from exprbench.stats.moderated_t import moderated_t
 from exprbench.stats.selection import top_genes
@@ -22,7 +29,7 @@ _AUTO_BUDGET = 5000
 _AUTO_REACH = 0.9
 
 
-class MIDClassifier(Classifier):
+class MIDClassifier(BalancedClassifier):
     """Rules on expression intervals (Giugno et al. 2013, PLoS ONE 8:e69873).
 
     Each maximal frequent itemset of a class is a rule. A class's score is the mean, over its rules, of
@@ -41,25 +48,28 @@ class MIDClassifier(Classifier):
     min_confidence : least share of a rule's class among the training samples that hold it.
     score_variant : 1 for f(length) = ln(length), or 2 for f(length) = 1.
     prune : delete genes, weakest first, unless accuracy in inner folds falls. Two always stay.
+        It shortens the rules, but lowers the AUC on most datasets.
     inner_folds : folds that judge pruning. Without two groups per class, nothing is pruned.
     max_itemsets : with more in a class, or a search too long for that many, `CannotFit` is raised.
     random_state : seed of the inner folds.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: genes are chosen, and pruning is judged, on training samples only. The paper gives no
     gene count or pruning criterion, so these are ours, as are "auto" and the second score variant.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "n_genes": [Interval(Integral, 1, None, closed="left"), None],
+        **BalancedClassifier._parameter_constraints,
+        "n_genes": [at_least(1), None],
         "discretiser": [StrOptions({"id3", "ewib", "none"})],
-        "n_bins": [Interval(Integral, 2, None, closed="left")],
+        "n_bins": [at_least(2)],
         "min_interval_size": [Interval(Real, 0, None, closed="left")],
-        "min_support": [Interval(Real, 0, 1, closed="both"), StrOptions({"auto"})],
-        "min_confidence": [Interval(Real, 0, 1, closed="both")],
+        "min_support": [FRACTION, StrOptions({"auto"})],
+        "min_confidence": [FRACTION],
         "score_variant": [Options(Integral, {1, 2})],
         "prune": ["boolean"],
-        "inner_folds": [Interval(Integral, 2, None, closed="left")],
-        "max_itemsets": [Interval(Integral, 1, None, closed="left")],
+        "inner_folds": [at_least(2)],
+        "max_itemsets": [at_least(1)],
         "random_state": ["random_state"],
     }
 
@@ -72,10 +82,11 @@ class MIDClassifier(Classifier):
         min_support: float | str = "auto",
         min_confidence: float = 0.05,
         score_variant: int = 1,
-        prune: bool = True,
+        prune: bool = False,
         inner_folds: int = 5,
         max_itemsets: int = 200_000,
         random_state: int | None = 0,
+        balanced: bool = True,
     ) -> None:
         self.n_genes = n_genes
         self.discretiser = discretiser
@@ -88,6 +99,7 @@ class MIDClassifier(Classifier):
         self.inner_folds = inner_folds
         self.max_itemsets = max_itemsets
         self.random_state = random_state
+        self.balanced = balanced
 
     def _ranked_genes(self, X: Floats, y: Ints) -> Ints:
         return top_genes(np.abs(moderated_t(X, y).t), self.n_genes or X.shape[1])
@@ -128,11 +140,23 @@ class MIDClassifier(Classifier):
             self.rules_ = self.rules_.restricted_to(self._genes_to_keep(values, y, groups))
         self.confidences_ = self.rules_.confidences(self.intervals_.encode(values), y)
         self.item_weights_ = self.rules_.item_weights(len(self.intervals_.gene), self.score_variant)
-        self.majority_ = _majority(y)
+        self.majority_, self.intercept_ = _majority(y), 0.0
 
-    def _assess(self, X: Floats) -> Assessment:
-        samples = self.intervals_.encode(X.take(self.genes_, axis=1))
-        return Assessment.from_score(margins(self.item_weights_[:, samples].sum(axis=2), self.majority_))
+    def scorer(self) -> IntervalScorer:
+        gene, low, high, tolerance = self.intervals_
+        kept = self.item_weights_.any(axis=0)
+        used, gene = np.unique(gene[kept], return_inverse=True)
+        points = self.item_weights_[:, kept]
+        return IntervalScorer(
+            self.genes_[used],
+            gene,
+            low[kept],
+            high[kept],
+            tolerance[used],
+            points,
+            self.majority_,
+            self.intercept_,
+        )
 
     def describe(self) -> Description:
         names = self._feature_names()[self.genes_]

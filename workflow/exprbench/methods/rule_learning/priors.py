@@ -14,6 +14,7 @@ from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.rl import Priors, RLClassifier
 from exprbench.methods.rule_learning.search import Criteria, search_rules
 from exprbench.methods.source import Source
+from exprbench.stats.scaling import spread, standardise
 
 SourceRules = Mapping[str, Sequence[Rule]]
 
@@ -24,7 +25,12 @@ def learn_source_rules(source: Source, **rl_params: Any) -> tuple[Rule, ...]:
     """Return RL's model of a source. A rule's label is 0 or 1, by the sorted class names."""
     learned, key = _LEARNED.setdefault(source, {}), tuple(sorted(rl_params.items()))
     if key not in learned:
-        learned[key] = RLClassifier(**rl_params).fit(source.expression, source.labels).describe().rules
+        learned[key] = (
+            RLClassifier(**rl_params | {"balanced": False})
+            .fit(source.expression, source.labels)
+            .describe()
+            .rules
+        )
     return learned[key]
 
 
@@ -91,9 +97,7 @@ def _on_target_scale(source: Source, X: Floats, genes: pd.Index, items: Items) -
     varies = np.ptp(values, axis=0) > 0
     shared, values = shared[varies], values[:, varies]
     target = X[:, items.columns[shared]]
-    return shared, (values - values.mean(axis=0)) / values.std(axis=0) * target.std(axis=0) + target.mean(
-        axis=0
-    )
+    return shared, standardise(values, ddof=0) * spread(target, ddof=0) + target.mean(axis=0)
 
 
 def module_priors(

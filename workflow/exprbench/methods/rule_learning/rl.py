@@ -2,21 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import fields
-from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.common.balanced import BalancedClassifier
+from exprbench.methods.constraints import (
+    FRACTION,
+    POSITIVE,
+    StrOptions,
+    at_least,
+)
 from exprbench.methods.description import Condition, Description, Origin, Rule
 from exprbench.methods.rule_learning.ebd import Cuts, find_cuts
 from exprbench.methods.rule_learning.items import NO_ITEM, Items, Rules
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
-
-FRACTION = Interval(Real, 0, 1, closed="both")
+from exprbench.methods.scorers.rules import RuleScorer
 
 
 class Priors(NamedTuple):
@@ -26,11 +29,11 @@ class Priors(NamedTuple):
     origins: Callable[[int], tuple[Origin, ...]]
 
 
-class RLClassifier(Classifier):
+class RLClassifier(BalancedClassifier):
     """RL: overlapping rules found by beam search on EBD's intervals (Ogoe et al. 2015).
 
     Each rule that matches a sample votes with its certainty factor. With no match the model
-    abstains: it scores 0 and, as in a tie, predicts the first class.
+    abstains, and scores as for a tied vote.
 
     Parameters
     ----------
@@ -44,21 +47,23 @@ class RLClassifier(Classifier):
     max_items : the most genes in a rule.
     inductive_strengthening : how many samples a rule must match that no accepted rule matches.
     beam_width : how many rules are specialised in each round.
+    balanced : with unequal classes, move the boundary midway between them.
 
     Departures: the paper defines no score, so it is the vote margin. Rules of equal certainty and
     TP are ranked by the order of the columns. EBD returns its exact optimum.
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        "ebd_lambda": [Interval(Real, 0, None, closed="neither")],
+        **BalancedClassifier._parameter_constraints,
+        "ebd_lambda": [POSITIVE],
         "certainty": [StrOptions(set(CERTAINTY_FACTORS))],
         "min_cf": [FRACTION],
         "max_fp": [FRACTION],
         "min_tp": [FRACTION],
-        "min_coverage": [Interval(Integral, 1, None, closed="left")],
-        "max_items": [Interval(Integral, 1, None, closed="left")],
-        "inductive_strengthening": [Interval(Integral, 0, None, closed="left")],
-        "beam_width": [Interval(Integral, 1, None, closed="left")],
+        "min_coverage": [at_least(1)],
+        "max_items": [at_least(1)],
+        "inductive_strengthening": [at_least(0)],
+        "beam_width": [at_least(1)],
     }
 
     def __init__(
@@ -73,6 +78,7 @@ class RLClassifier(Classifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         self.ebd_lambda = ebd_lambda
         self.certainty = certainty
@@ -83,6 +89,7 @@ class RLClassifier(Classifier):
         self.max_items = max_items
         self.inductive_strengthening = inductive_strengthening
         self.beam_width = beam_width
+        self.balanced = balanced
 
     def _criteria(self) -> Criteria:
         return Criteria(**{field.name: getattr(self, field.name) for field in fields(Criteria)})
@@ -101,16 +108,15 @@ class RLClassifier(Classifier):
             items.holding(X), items.columns, y, self._criteria(), priors.rules if priors else None
         )
         self._items, self._rules, self._certainties = items, rules, certainties
+        self.intercept_ = 0.0
         self._origins = [priors.origins(prior) if priors and prior >= 0 else () for prior in rules.priors]
 
-    def _assess(self, X: Floats) -> Assessment:
-        matches = np.ones((len(X), len(self._certainties)), dtype=bool)
-        for nth_items in self._rules.items.T:
-            used = nth_items != NO_ITEM
-            matches[:, used] &= self._items.take(nth_items[used]).holding(X)
+    def scorer(self) -> RuleScorer:
+        rule, position = np.nonzero(self._rules.items != NO_ITEM)
+        conditions = self._items.take(self._rules.items[rule, position])
+        columns, gene = np.unique(conditions.columns, return_inverse=True)
         votes = np.where(self._rules.labels == 1, self._certainties, -self._certainties)
-        margin = (matches @ votes).round(10)  # so that equal votes tie, whatever the order of the sum
-        return Assessment.from_score(margin)._replace(abstained=matches.sum(axis=1) == 0)
+        return RuleScorer(columns, rule, gene, conditions.low, conditions.high, votes, self.intercept_)
 
     def describe(self) -> Description:
         """Return the rules in order of acceptance. Those grown from a prior have origins."""

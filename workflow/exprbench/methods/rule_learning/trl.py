@@ -4,19 +4,20 @@ from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 from sklearn.base import clone
-from sklearn.utils._param_validation import StrOptions
 
 from exprbench.arrays import Floats
-from exprbench.errors import CannotFit
+from exprbench.methods.constraints import (
+    StrOptions,
+)
 from exprbench.methods.context import Context
-from exprbench.methods.rule_learning.borrowing import BorrowingClassifier, by_name
 from exprbench.methods.rule_learning.items import Items
 from exprbench.methods.rule_learning.priors import SourceRules, structure_priors, whole_rule_priors
 from exprbench.methods.rule_learning.rl import Priors
+from exprbench.methods.rule_learning.seeded import SeededRLClassifier, by_name
 from exprbench.methods.source import Source
 
 
-class TRLClassifier(BorrowingClassifier):
+class TRLClassifier(SeededRLClassifier):
     """TRL: RL whose search starts from rules learned on other studies (Ganchev et al. 2011).
 
     Prior rules are judged first, on the target's samples and by the usual criteria. `fit` pools
@@ -38,7 +39,7 @@ class TRLClassifier(BorrowingClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **BorrowingClassifier._parameter_constraints,
+        **SeededRLClassifier._parameter_constraints,
         "mode": [StrOptions({"structure", "whole_rule"})],
         "each_source": ["boolean"],
     }
@@ -59,6 +60,7 @@ class TRLClassifier(BorrowingClassifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         super().__init__(
             ebd_lambda=ebd_lambda,
@@ -70,6 +72,7 @@ class TRLClassifier(BorrowingClassifier):
             max_items=max_items,
             inductive_strengthening=inductive_strengthening,
             beam_width=beam_width,
+            balanced=balanced,
         )
         self.sources = sources
         self.source_rules = source_rules
@@ -77,7 +80,7 @@ class TRLClassifier(BorrowingClassifier):
         self.each_source = each_source
 
     def prepare(self, context: Context) -> dict[str, Any]:
-        sources = context.required_sources()
+        sources = self._related(context.required_sources(), context.features.index)
         return {"sources": sources, "source_rules": self._learn_rules(sources)}
 
     def parts(self) -> dict[str, Self]:
@@ -96,11 +99,8 @@ class TRLClassifier(BorrowingClassifier):
     def _priors(self, X: Floats, items: Items) -> Priors | None:
         if not self.sources and not self.source_rules:
             return None
-        sources, genes = by_name(self.sources).values(), self._genes()
-        if sources and not any(
-            (genes.get_indexer(source.expression.columns) >= 0).any() for source in sources
-        ):
-            raise CannotFit(f"no gene in common with {', '.join(source.name for source in sources)}")
+        sources, genes = self.sources or (), self._genes()
+        self._related(sources, genes)
         if self.mode == "structure":
             return structure_priors(self._source_rules(), genes, items)
         if not sources:

@@ -6,20 +6,26 @@ from functools import lru_cache
 from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
+import pandas as pd
 from sklearn.base import clone
-from sklearn.utils._param_validation import Interval
 
 from exprbench.arrays import Floats
 from exprbench.errors import CannotFit, suggest
+from exprbench.methods.constraints import (
+    FRACTION,
+    Interval,
+    at_least,
+)
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
-from exprbench.methods.rule_learning.borrowing import BorrowingClassifier
 from exprbench.methods.rule_learning.items import Items
 from exprbench.methods.rule_learning.priors import SourceRules, module_priors, rule_genes
 from exprbench.methods.rule_learning.rl import Priors
+from exprbench.methods.rule_learning.seeded import SeededRLClassifier
 from exprbench.methods.source import Source
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.ontology.modules import Module, build_modules
+from exprbench.stats.overlap import is_sliver
 
 Modules = Mapping[str, Collection[str] | Module]
 
@@ -28,7 +34,11 @@ _MODULE_PARAMETERS = tuple(build_modules.__kwdefaults__ or ())
 _cached_modules = lru_cache(maxsize=8)(build_modules)
 
 
-class TRLFMClassifier(BorrowingClassifier):
+def _genes_of(modules: Modules) -> dict[str, Collection[str]]:
+    return {name: module.genes if isinstance(module, Module) else module for name, module in modules.items()}
+
+
+class TRLFMClassifier(SeededRLClassifier):
     """TRL-FM: RL whose search starts from genes that work with the sources' genes (Ogoe et al. 2015).
 
     Every target gene that shares a functional module with a gene of the sources' rules yields
@@ -53,18 +63,18 @@ class TRLFMClassifier(BorrowingClassifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {
-        **BorrowingClassifier._parameter_constraints,
+        **SeededRLClassifier._parameter_constraints,
         "modules": [Mapping, None],
         "each_module": ["boolean"],
         "only_module": [str, None],
         "min_silhouette": [Interval(Real, -1, 1, closed="both")],
-        "min_clusters": [Interval(Integral, 2, None, closed="left")],
-        "max_clusters": [Interval(Integral, 2, None, closed="left")],
+        "min_clusters": [at_least(2)],
+        "max_clusters": [at_least(2)],
         "is_a_weight": [Interval(Real, 0, 1, closed="right")],
-        "part_of_weight": [Interval(Real, 0, 1, closed="both")],
+        "part_of_weight": [FRACTION],
         "random_state": [Interval(Integral, 0, 2**32 - 1, closed="both")],
     }
-    _side_inputs: ClassVar[tuple[str, ...]] = (*BorrowingClassifier._side_inputs, "modules")
+    _side_inputs: ClassVar[tuple[str, ...]] = (*SeededRLClassifier._side_inputs, "modules")
 
     def __init__(
         self,
@@ -89,6 +99,7 @@ class TRLFMClassifier(BorrowingClassifier):
         max_items: int = 5,
         inductive_strengthening: int = 1,
         beam_width: int = 1000,
+        balanced: bool = True,
     ) -> None:
         super().__init__(
             ebd_lambda=ebd_lambda,
@@ -100,6 +111,7 @@ class TRLFMClassifier(BorrowingClassifier):
             max_items=max_items,
             inductive_strengthening=inductive_strengthening,
             beam_width=beam_width,
+            balanced=balanced,
         )
         self.sources = sources
         self.source_rules = source_rules
@@ -118,6 +130,7 @@ class TRLFMClassifier(BorrowingClassifier):
         modules = self._build_modules(source_rules, context.library)
         if not modules:
             raise CannotFit("no functional module: the sources' rules have too few annotated genes")
+        self._require_overlap(context.sources, modules, context.features.index)
         return {"source_rules": source_rules, "modules": modules}
 
     def parts(self) -> dict[str, Self]:
@@ -143,11 +156,15 @@ class TRLFMClassifier(BorrowingClassifier):
     def _seeded_modules(self) -> dict[str, Collection[str]]:
         """Return the genes of the modules that hold a source rule's gene; no other can yield a prior."""
         seeds = rule_genes(self._source_rules()).keys()
-        genes_of = {
-            name: module.genes if isinstance(module, Module) else module
-            for name, module in self._modules().items()
+        return {
+            name: genes for name, genes in _genes_of(self._modules()).items() if not seeds.isdisjoint(genes)
         }
-        return {name: genes for name, genes in genes_of.items() if not seeds.isdisjoint(genes)}
+
+    def _require_overlap(self, sources: Sequence[Source], modules: Modules, genes: pd.Index) -> None:
+        """Refuse a target that shares only a sliver with the modules and with every source."""
+        members = set().union(*_genes_of(modules).values())
+        if is_sliver(len(members.intersection(genes)), len(genes), len(members)):
+            self._related(sources, genes)
 
     def describe(self) -> Description:
         built = tuple(module for module in self._modules().values() if isinstance(module, Module))
@@ -159,6 +176,8 @@ class TRLFMClassifier(BorrowingClassifier):
         modules, genes = self._seeded_modules(), self._genes()
         if not any(gene in genes for module in modules.values() for gene in module):
             raise CannotFit("no module links a gene of the sources' rules to a gene of the target")
+        if self.sources:
+            self._require_overlap(self.sources, modules, genes)
         if self.only_module is not None:
             if self.only_module not in modules:
                 hint = suggest(self.only_module, modules)

@@ -1,0 +1,80 @@
+"""The supervised comparator of low density separation."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+
+from exprbench.arrays import Floats, Ints
+from exprbench.methods.common.boundary import centre_on_classes
+from exprbench.methods.common.grid_search import PAPER_GRID, Candidates, CandidatesConstraint, GridClassifier
+from exprbench.methods.common.svm import solve_svm
+from exprbench.methods.scorers.radial import RadialScorer, standardised_distances
+
+
+def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
+    """Return each training sample's coefficient, and the intercept."""
+    return centre_on_classes(solve_svm(kernel, y, cost)[0], kernel, y)
+
+
+class RadialSVMClassifier(GridClassifier):
+    """SVM with the kernel exp(-gamma |x - x'|^2), filtered and tuned as in Shi and Zhang (2011).
+
+    Genes that pass Welch's test are standardised as in R's e1071. Departure: the class boundary lies
+    halfway between the classes' mean scores, as it does for LDS.
+
+    Parameters
+    ----------
+    C : cost of a margin violation; a list is tuned by AUC in inner folds.
+    gamma : narrowness of the kernel; a list is tuned likewise.
+    p_threshold : genes with a smaller p-value are kept, and at least two.
+    inner_folds : number of folds for tuning.
+    each_setting : benchmark every point of the grid by itself; the best of them is optimistic.
+    random_state : seed of the inner folds.
+    """
+
+    _kernel_parameter = "gamma"
+    _parameter_constraints: ClassVar[dict[str, Any]] = GridClassifier._parameter_constraints | {
+        "gamma": [CandidatesConstraint()]
+    }
+
+    def __init__(
+        self,
+        C: Candidates = PAPER_GRID,
+        gamma: Candidates = PAPER_GRID,
+        p_threshold: float = 0.05,
+        inner_folds: int = 5,
+        each_setting: bool = False,
+        random_state: int | None = 0,
+    ) -> None:
+        self.C = C
+        self.gamma = gamma
+        self.p_threshold = p_threshold
+        self.inner_folds = inner_folds
+        self.each_setting = each_setting
+        self.random_state = random_state
+
+    def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        self._tune(X, y, groups)
+        samples, gamma = X[:, self.genes_], self.settings_["gamma"]
+        kernel = np.exp(-gamma * standardised_distances(samples, samples))
+        coefficients, intercept = _separate(kernel, y, self.settings_["C"])
+        self.scorer_ = RadialScorer(self.genes_, samples, coefficients, gamma, intercept - self.boundary_)
+
+    def scorer(self) -> RadialScorer:
+        return self.scorer_
+
+    def _score_grid(
+        self, X: Floats, y: Ints, held_out: Floats, genes: Ints, costs: Floats, kernels: Floats
+    ) -> Floats:
+        samples = X[:, genes]
+        distances = standardised_distances(np.vstack([samples, held_out[:, genes]]), samples)
+        scores = np.empty((len(kernels), len(costs), len(held_out)))
+        for gamma, by_cost in zip(kernels, scores, strict=True):
+            within, outside = np.split(np.exp(-gamma * distances), [len(y)])
+            for cost, row in zip(costs, by_cost, strict=True):
+                coefficients, intercept = _separate(within, y, cost)
+                row[:] = outside @ coefficients + intercept
+        return scores
+
+    def _usual_kernel(self) -> float:
+        return 1 / len(self.genes_)
