@@ -4,10 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from exprbench.model.file import load_model
     from exprbench.plan.api import benchmark, run
 
-__all__ = ["benchmark", "run"]
-_HOMES = {"benchmark": "plan.api", "run": "plan.api"}
+__all__ = ["benchmark", "load_model", "run"]
+_HOMES = {"benchmark": "plan.api", "load_model": "model.file", "run": "plan.api"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,16 +1,35 @@
-"""The `exprbench` command: Snakemake on the installed workflow, and `exprbench init DIR`."""
+"""The `exprbench` command: its own subcommands, and otherwise Snakemake on the installed workflow."""
 
 import shutil
 import sys
 from pathlib import Path
+from typing import Any
 
+import click
+
+from exprbench.errors import InputError
 from exprbench.paths import ROOT
 
 _EDITABLE = ("config", "workflow/profiles/slurm")
 
 
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="exprbench", message="exprbench %(version)s")
+def commands() -> None:
+    """Benchmarks of gene-expression classifiers.
+
+    \b
+    To run an experiment:
+      exprbench --cores 4 --configfile my.yaml
+    Without --configfile, it runs config/config.yaml, or else the bundled example.
+    All of Snakemake's options work, such as --dry-run; `snakemake --help` lists them.
+    """
+
+
+@commands.command()
+@click.argument("folder", type=click.Path(path_type=Path))
 def init(folder: Path) -> None:
-    """Copy the configs and the SLURM profile, leaving alone any file that is there already."""
+    """Write editable configs and the SLURM profile to FOLDER, keeping any file that is there."""
     for source in sorted(path for part in _EDITABLE for path in (ROOT / part).rglob("*") if path.is_file()):
         target = folder / source.relative_to(ROOT)
         if target.exists():
@@ -22,16 +41,49 @@ def init(folder: Path) -> None:
     print(f"Edit {folder / 'config/config.yaml'}, then run `exprbench --cores N` in {folder}.")
 
 
-def main() -> None:
-    match sys.argv[1:]:
-        case ["init", folder] if not folder.startswith("-"):
-            try:
-                init(Path(folder))
-            except OSError as error:
-                sys.exit(f"exprbench: cannot write to {folder}: {error.strerror}.")
-        case ["init", *_]:
-            sys.exit("usage: exprbench init DIR")
-        case arguments:
-            from snakemake.cli import main as snakemake
+@commands.command()
+@click.argument("model")
+@click.argument("file")
+@click.option("--output", "-o", metavar="TSV", help="Write the table here, and not to the screen.")
+@click.option("--annotation", metavar="FILE", help="A table that gives the gene of each probe.")
+@click.option("--values", metavar="KIND", help="What the numbers are, if not the kind that was trained on.")
+@click.option(
+    "--normalisation",
+    type=click.Choice(["auto", "sample", "cohort"]),
+    default="auto",
+    help="Treat each sample alone, or first remove the cohort's study effect.",
+)
+@click.option("--read", multiple=True, metavar="KEY=VALUE", help="A file's option, such as sheet=Data.")
+@click.option("--trust", multiple=True, metavar="TYPE", help="A type of a user's own classifier to load.")
+def predict(
+    model: str, file: str, output: str | None, read: tuple[str, ...], trust: tuple[str, ...], **settings: Any
+) -> None:
+    """Score the samples in FILE with a saved MODEL."""
+    import yaml
 
-            snakemake([f"--snakefile={ROOT / 'Snakefile'}", *arguments])
+    from exprbench.model.file import load_model
+    from exprbench.model.predict import remarks
+    from exprbench.tables import write_table
+
+    if output and Path(output).exists() and any(Path(output).samefile(given) for given in (model, file) if Path(given).exists()):
+        raise InputError(f"--output {output} would replace an input. Give another name.")
+    options = {key: yaml.safe_load(value) for key, _, value in (item.partition("=") for item in read)}
+    loaded = load_model(model, trust)
+    table = loaded.predict(file, **{key: value for key, value in settings.items() if value}, **options)
+    write_table(table, output or sys.stdout)
+    for remark in remarks(loaded, table):
+        print(f"exprbench: {remark}", file=sys.stderr)
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    if arguments and arguments[0] in (*commands.commands, "-h", "--help", "--version"):
+        try:
+            commands()
+        except InputError as error:
+            sys.exit(f"exprbench: {error}")
+        except OSError as error:
+            sys.exit(f"exprbench: {error.filename or 'cannot write'}: {error.strerror or error}.")
+    from snakemake.cli import main as snakemake
+
+    snakemake([f"--snakefile={ROOT / 'Snakefile'}", *arguments])

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 import pandas as pd
 
@@ -39,7 +39,7 @@ def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:
     return table
 
 
-def write_table(table: pd.DataFrame, path: str | Path) -> None:
+def write_table(table: pd.DataFrame, path: str | Path | TextIO) -> None:
     """Write TSV without the index: booleans as true and false, missing values as empty cells."""
     safe = table.copy()
     for column in table.select_dtypes(exclude="number"):

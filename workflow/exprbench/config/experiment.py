@@ -8,7 +8,7 @@ from exprbench.config.base import Choices, Count, Distinct, Name, Settings, Text
 from exprbench.config.dataset import DatasetSettings
 from exprbench.config.files import File, FileSettings
 from exprbench.config.kdvs import KdvsSettings
-from exprbench.config.methods import MAX_VARIANTS, Method, PerClass, Protocol
+from exprbench.config.methods import MAX_VARIANTS, Method, PerClass, Protocol, ThresholdSettings
 
 DEFAULT_METHODS = [
     *("rl", "trl", "trlfm", "midclass", "fuzzy", "lds", "kdvs"),
@@ -70,6 +70,8 @@ class Config(Settings):
     targets: Choices[Name] | None = None
     methods: list[Method] = Field(DEFAULT_METHODS, min_length=1, validate_default=True)
     cv: CVSettings = Field(default_factory=CVSettings)
+    probabilities: bool = True
+    threshold: ThresholdSettings | None = None
     apply: Distinct[ApplySettings] = []
     analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve"]] = []
     kdvs: KdvsSettings = Field(default_factory=KdvsSettings)

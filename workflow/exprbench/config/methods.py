@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, WithJsonSchema, model_validator
 
-from exprbench.config.base import Choices, Count, Name, Settings, Share, Whole, read_exponents
+from exprbench.config.base import Choices, Count, Name, Number, Settings, Share, Whole, read_exponents
 
 MAX_VARIANTS = 1000
 
@@ -37,6 +37,19 @@ class UnlabelledSettings(Settings):
     leftover: bool = False
 
 
+class ThresholdSettings(Settings):
+    """Where to cut the score, by what the cut should achieve on new samples."""
+
+    sensitivity: Annotated[Number, Field(gt=0, lt=1)] | None = None
+    specificity: Annotated[Number, Field(gt=0, lt=1)] | None = None
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if (self.sensitivity is None) == (self.specificity is None):
+            raise ValueError("give either `sensitivity` or `specificity`, as in {sensitivity: 0.9}.")
+        return self
+
+
 def _method_or_estimator(method: Any) -> Any:
     if not isinstance(method, str) and not hasattr(method, "fit"):
         raise ValueError(f"expected a method's name, but found {repr(method)[:80]}.")
@@ -61,6 +74,8 @@ class MethodSettings(Settings):
     select: SelectSettings | None = None
     merge: Literal["combat", "zscore"] | None = None
     unlabelled: UnlabelledSettings = Field(default_factory=UnlabelledSettings)
+    threshold: ThresholdSettings | None = None
+    save_model: bool = False
 
     @property
     def n_variants(self) -> int:

@@ -1,8 +1,10 @@
-"""Benchmark one method on one dataset: cross-validate it, time it, and describe its model."""
+"""Benchmark one method on one dataset: cross-validate it, time it, and lock its model."""
 
 import logging
 import math
 from collections import Counter
+from collections.abc import Mapping
+from typing import Any
 from dataclasses import dataclass, field
 from time import process_time
 
@@ -10,7 +12,9 @@ import numpy as np
 import pandas as pd
 
 from exprbench.errors import OK, CannotFit
-from exprbench.evaluation.crossvalidate import cross_validate, fit_seed
+from exprbench.evaluation.crossvalidate import CrossValidation
+from exprbench.model.file import model_bytes, placeholder_bytes
+from exprbench.model.lock import lock
 from exprbench.evaluation.tasks import Run
 from exprbench.model.describe import Rows, describe
 from exprbench.model.model import Model
@@ -26,6 +30,7 @@ class Benchmark:
 
     dataset: str
     method: str
+    model: bytes  # its file
     status: str = OK
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)  # see `cross_validate`
     cpu_seconds: float = math.nan
@@ -45,7 +50,8 @@ class _Tally:
     def __call__(self, model: Model) -> None:
         start = process_time()
         for member in model.members:
-            description = member.estimator.describe()
+            assert member.describe is not None
+            description = member.describe()
             self.sizes.append((len(description.features), len(description.rules)))
             self.chosen.update(description.features)
         self.seconds += process_time() - start
@@ -60,28 +66,28 @@ class _Tally:
         ]
 
 
-def benchmark_method(run: Run, seed: int) -> Benchmark:
-    """Return the method's result, or the reason why it cannot have one."""
-    tally, symbols = _Tally(), run.dataset.features["symbol"].dropna().to_dict()
+def benchmark_method(run: Run, seed: int, provenance: Mapping[str, Any]) -> Benchmark:
+    """Return the method's result and its model, or the reason why it cannot have them."""
+    variant, tally = run.variant, _Tally()
     try:
-        task = run.task()
-        # The model of all samples comes first, so that loading compiled code stays out of the timing.
-        model = train(run.variant, task, np.arange(len(task.y)), fit_seed(seed))
-        model.answers(task.X.to_numpy()[:2])
-        description = describe(model, task, symbols)
-        del model
+        validation = CrossValidation(variant, run.task(), seed)
+        model = validation.final_model()  # first, so that loading compiled code stays out of the timing
         start = process_time()
-        predictions = cross_validate(run.variant, task, run.design.splits, seed, on_fit=tally)
+        predictions = validation.run(run.design.splits, on_fit=tally)
+        seconds = process_time() - start - tally.seconds
+        model = lock(validation.calibrated(model), variant, validation.task, run.dataset, provenance)
     except CannotFit as reason:
         _log.info("No result: %s", reason)
-        return Benchmark(run.dataset.name, run.variant.id, status=str(reason))
+        return Benchmark(run.dataset.name, variant.id, placeholder_bytes(str(reason)), status=str(reason))
     n_features, n_rules = np.mean(tally.sizes, axis=0).tolist()
+    frequency = tally.frequency(validation.task.X.shape[1], run.dataset.features["symbol"].dropna().to_dict())
     return Benchmark(
         run.dataset.name,
-        run.variant.id,
+        variant.id,
+        model_bytes(model, even_if_large=variant.save_model),
         predictions=predictions,
-        cpu_seconds=process_time() - start - tally.seconds,
+        cpu_seconds=seconds,
         n_features=n_features,
         n_rules=n_rules,
-        description=description | {"gene_frequency": tally.frequency(task.X.shape[1], symbols)},
+        description=model.about["description"] | {"gene_frequency": frequency},
     )

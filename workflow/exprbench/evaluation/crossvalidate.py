@@ -1,11 +1,17 @@
 """The one cross-validation loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from exprbench.arrays import Ints
+from exprbench.errors import CannotFit
+from exprbench.evaluation.calibration_folds import calibration_folds
 from exprbench.evaluation.splits import SINGLES, Split, training_positions
+from exprbench.model.calibrate import HeldOutScores, with_score_scales
 from exprbench.model.model import Model
 from exprbench.model.task import Task
 from exprbench.model.train import preselect, train
@@ -13,8 +19,9 @@ from exprbench.model.variant import Variant
 
 PREDICTION_COLUMNS = [
     *("repeat", "fold", "sample", "label", "positive"),
-    *("score", "predicted", "abstained", "part", "n_train"),
+    *("score", "probability", "predicted", "abstained", "part", "n_train"),
 ]
+_INNER = 2**20  # added to an inner fit's number, so that its seed is no fold's
 
 
 def fit_seed(seed: int, repeat: int = 0, fold: int = 0) -> int:
@@ -22,29 +29,82 @@ def fit_seed(seed: int, repeat: int = 0, fold: int = 0) -> int:
     return int(np.random.SeedSequence([seed, repeat, fold]).generate_state(1)[0] >> 1)
 
 
-def cross_validate(
-    variant: Variant,
-    task: Task,
-    splits: Sequence[Split],
-    seed: int,
-    on_fit: Callable[[Model], None] | None = None,
-) -> pd.DataFrame:
-    """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model."""
-    singles = [split for split in splits if split.repeat == SINGLES]
-    if singles and variant.protocol == "published":
-        splits = singles  # the papers pool these scores, and hold out no pairs
-    preselected, values, folds = preselect(variant, task), task.X.to_numpy(), []
-    for split in splits:
-        rows = training_positions(task.y, task.groups, split, variant.train_per_class, seed)
-        spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
-        model = train(variant, task, rows, fit_seed(seed, split.repeat, split.fold), spare, preselected)
-        fold = model.answers(values[split.test])
-        fold["row"] = split.test[fold["row"]]
-        for name, value in (("repeat", split.repeat), ("fold", split.fold), ("n_train", len(rows))):
-            fold[name] = np.full(len(fold["row"]), value)
-        folds.append(fold)
-        if on_fit:
-            on_fit(model)
-    columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
-    labels = np.array(task.classes, dtype=object)[task.y[columns["row"]]]
-    return pd.DataFrame(columns).assign(sample=task.X.index[columns["row"]], label=labels)[PREDICTION_COLUMNS]
+class CrossValidation:
+    """One method on one task. The folds' scores also calibrate the model of all samples."""
+
+    def __init__(self, variant: Variant, task: Task, seed: int) -> None:
+        self.variant, self.task, self.seed = variant, task, seed
+        self._held_out = HeldOutScores()
+        self._preselected, self._values = preselect(variant, task), task.X.to_numpy()
+
+    def run(self, splits: Sequence[Split], on_fit: Callable[[Model], None] | None = None) -> pd.DataFrame:
+        """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model."""
+        singles = [split for split in splits if split.repeat == SINGLES]
+        if singles and self.variant.protocol == "published":
+            splits = singles  # the papers pool these scores, and hold out no pairs
+        folds = []
+        for repeat, same_repeat in groupby(splits, key=lambda split: split.repeat):
+            # Under leave-one-out the pairs only rank samples, and the single samples give the decisions.
+            calibrated = self.variant.probabilities and (repeat == SINGLES or not singles)
+            for split, n_train, model in self._models(list(same_repeat), calibrated):
+                fold = model.answers(self._values[split.test])
+                if calibrated:
+                    self._held_out.add(model, split.test, fold["score"].reshape(len(model.members), -1))
+                fold["row"] = split.test[fold["row"]]
+                for name, value in (("repeat", repeat), ("fold", split.fold), ("n_train", n_train)):
+                    fold[name] = np.full(len(fold["row"]), value)
+                folds.append(fold)
+                if on_fit:
+                    on_fit(model)
+        columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
+        labels = np.array(self.task.classes, dtype=object)[self.task.y[columns["row"]]]
+        samples = self.task.X.index[columns["row"]]
+        return pd.DataFrame(columns).assign(sample=samples, label=labels)[PREDICTION_COLUMNS]
+
+    def _models(self, splits: list[Split], calibrated: bool) -> Iterator[tuple[Split, int, Model]]:
+        """Yield the model of each split of one repeat, and its number of training samples."""
+        task, per_class = self.task, self.variant.train_per_class
+        training = [training_positions(task.y, task.groups, split, per_class, self.seed) for split in splits]
+        inner = self._inner_scores(splits, training) if calibrated else []
+        for at, (split, rows) in enumerate(zip(splits, training, strict=True)):
+            spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
+            seed = fit_seed(self.seed, split.repeat, split.fold)
+            model = train(self.variant, task, rows, seed, spare, self._preselected)
+            if calibrated:
+                model = with_score_scales(model, self._values[rows])
+                model = inner[at].calibrate(model, task, self.variant.threshold)
+            yield split, len(rows), model
+
+    def _inner_scores(self, splits: list[Split], training: list[Ints]) -> list[HeldOutScores]:
+        """Return, for each split, scores of its training samples from fits that saw none of its test samples."""
+        task, found = self.task, [HeldOutScores() for _ in splits]
+        outer = [(rows, split.test) for rows, split in zip(training, splits, strict=True)]
+        for number, fit in enumerate(calibration_folds(task.y, task.groups, outer, self.seed)):
+            seed = fit_seed(self.seed, splits[0].repeat, _INNER + number)
+            try:
+                model = train(self.variant.for_ranking(), task, fit.train, seed, None, self._preselected)
+            except CannotFit:
+                continue  # on fewer samples than the benchmark asked for, which must not cost it its result
+            model, scores = with_score_scales(model, self._values[fit.train]), {}
+            for at, rows in fit.held_out.items():
+                if rows.tobytes() not in scores:  # the splits of one block ask for the same samples
+                    scores[rows.tobytes()] = np.array([each.assess(self._values[rows]).score for each in model.members])
+                found[at].add(model, rows, scores[rows.tobytes()])
+        return found
+
+    def final_model(self, rows: Ints | None = None) -> Model:
+        """Train on all samples, or on those at `rows`, so that each new sample is scored on its own."""
+        everyone = np.arange(len(self.task.y))
+        rows = everyone if rows is None else rows
+        model = train(self.variant, self.task, rows, fit_seed(self.seed), np.setdiff1d(everyone, rows))
+        model = replace(model, members=tuple(replace(m, scorer=m.scorer.alone()) for m in model.members))
+        return with_score_scales(model, self._values[rows])
+
+    def calibrated(self, model: Model) -> Model:
+        """Give the final model its probabilities and threshold, from the folds that have run."""
+        return self._held_out.calibrate(model, self.task, self.variant.threshold)
+
+
+def cross_validate(variant: Variant, task: Task, splits: Sequence[Split], seed: int) -> pd.DataFrame:
+    """Return the predictions, where only their ranking counts: without probabilities or a threshold."""
+    return CrossValidation(variant.for_ranking(), task, seed).run(splits)

@@ -60,6 +60,10 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         """Shift the fitted score so that 0 parts the classes, if `_fit` does not see to that."""
 
+    def without_boundary(self) -> Self:
+        """Skip any work that only places the class boundary, for a caller that just ranks the scores."""
+        return self
+
     def prepare(self, context: Context) -> dict[str, Any]:
         """Return the constructor parameters that all folds share, or raise `CannotFit`.
 

@@ -58,7 +58,8 @@ class _Reader:
 
     def __init__(self, member: Member, task: Task, symbols: Mapping[str, str]) -> None:
         self.member, self.task, self.symbols = member, task, symbols
-        self.description: Description = member.estimator.describe()
+        assert member.describe is not None
+        self.description: Description = member.describe()
         self.features = task.X.columns[member.transform.columns]
         self.weighted = self.features.get_indexer(list(self.description.weights))
         per_scale = reciprocal(member.transform.scale[self.weighted])

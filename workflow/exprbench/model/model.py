@@ -1,55 +1,121 @@
-"""A trained model: what cross-validation, the fit on all samples and other cohorts all use."""
+"""A trained model: what cross-validation, the model file and other cohorts all use."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats
+from exprbench.data.frozen import FrozenNormalisation
 from exprbench.errors import CannotFit
-from exprbench.methods.base import Assessment, Classifier
+from exprbench.methods.description import Description
+from exprbench.methods.scorers.base import Assessment, Scorer
+from exprbench.model.alignment import TrainingProfile
+from exprbench.model.calibration import Calibration, ScoreScale
 from exprbench.model.transform import Transform
 
 
-class Member(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Member:
     """The fit for one class against the rest. A method such as TRL has one for each `part`, too."""
 
     positive: int
     part: str
-    transform: Transform
-    estimator: Classifier
+    transform: Transform  # from the model's features to what the scorer takes
+    scorer: Scorer
+    score_scale: ScoreScale | None = None  # to the scale of the next two
+    calibration: Calibration | None = None
+    threshold: float | None = None  # replaces the method's own decision
+    describe: Callable[[], Description] | None = None  # until it is saved
 
-
-@dataclass(frozen=True)
-class Model:
-    classes: tuple[str, ...]
-    features: pd.Index
-    members: tuple[Member, ...]
-
-    def _assess(self, member: Member, values: Floats) -> Assessment:
-        columns = self.features[member.transform.columns]
-        answer = member.estimator.assess(pd.DataFrame(member.transform.apply(values), columns=columns))
+    def assess(self, values: Floats) -> Assessment:
+        answer = self.scorer.assess(self.transform.apply(values))
         if not np.isfinite(answer.score).all():
             raise CannotFit("it gave a score that is not a finite number")
         return answer
 
+    def answer(self, values: Floats) -> tuple[np.ndarray, ...]:
+        """Return scores, decisions, abstentions and probabilities."""
+        score, predicted, abstained = self.assess(values)
+        if self.score_scale is None or self.calibration is None:
+            return score, predicted, abstained, np.full(len(score), np.nan)
+        common = self.score_scale.apply(score)
+        if self.threshold is not None:
+            predicted = (common > self.threshold).astype(np.int64)
+        return score, predicted, abstained, self.calibration.probability(common)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """With its `normalisation` and `profile` a model is locked: it takes new samples as they are supplied."""
+
+    classes: tuple[str, ...]
+    features: pd.Index
+    members: tuple[Member, ...]
+    normalisation: FrozenNormalisation | None = None
+    profile: TrainingProfile | None = None
+    about: Mapping[str, Any] = field(default_factory=dict)  # how it was made, and its rules or weights
+
+    @property
+    def holds_samples(self) -> bool:
+        """Whether the training samples' values are part of it, so that sharing it shares them."""
+        return any(member.scorer.holds_samples for member in self.members)
+
     def answers(self, values: Floats) -> dict[str, np.ndarray]:
         """Answer for normalised samples by `features`, as columns with a row per member and sample."""
-        found = [self._assess(member, values) for member in self.members]
-        score, predicted, abstained = map(np.array, zip(*found, strict=True))
+        found = [member.answer(values) for member in self.members]
+        score, predicted, abstained, probability = map(np.array, zip(*found, strict=True))
         parts = np.array([member.part for member in self.members], dtype=object)
         positives = np.array([member.positive for member in self.members])
         if len(self.classes) > 2:
             for rivals in (parts == part for part in set(parts)):
                 predicted[rivals] = positives[rivals][score[rivals].argmax(axis=0)]
                 abstained[rivals] = abstained[rivals].all(axis=0)
+                probability[rivals] /= probability[rivals].sum(axis=0)
         names = np.array(self.classes, dtype=object)
         return {
             "row": np.tile(np.arange(len(values)), len(self.members)),
             "part": np.repeat(parts, len(values)),
             "positive": np.repeat(names[positives], len(values)),
             "score": score.ravel(),
+            "probability": probability.ravel(),
             "predicted": names[predicted.ravel()],
             "abstained": abstained.ravel(),
         }
+
+    def predict(self, samples: Any, *, normalisation: str = "auto", **reading: Any) -> pd.DataFrame:
+        """Return a row per sample with its `score`, `probability` and `predicted` class.
+
+        `samples` is a DataFrame of samples by genes, or a file's path, with values as the training data
+        were supplied. `reading` holds a dataset's keys, such as `annotation` or `values`, and a file's options.
+        """
+        from exprbench.model.predict import predict, read_samples  # here, as it imports this module
+
+        study = read_samples(samples, reading)
+        return predict(self, study, normalisation, reading.get("values", "auto"))
+
+    def predict_proba(self, samples: Any, **settings: Any) -> pd.DataFrame:
+        """Return samples by classes. The arguments are those of `predict`."""
+        table = self.predict(samples, **settings).set_index("sample")
+        if len(self.classes) == 2:
+            shares = [1 - table["probability"], table["probability"]]
+        else:
+            shares = [table[f"probability_{name}"] for name in self.classes]
+        return pd.DataFrame(dict(zip(self.classes, shares, strict=True)))
+
+    def describe(self) -> dict[str, pd.DataFrame]:
+        """Return its rows of the tables `models`, `rules`, `weights`, `source_weights` and `modules`."""
+        return {name: pd.DataFrame(rows) for name, rows in self.about.get("description", {}).items()}
+
+    def save(self, path: str | Path) -> None:
+        from exprbench.model.file import model_bytes
+
+        Path(path).write_bytes(model_bytes(self))
+
+    def __repr__(self) -> str:
+        made = f"{self.about['method']} trained on {self.about['dataset']}" if self.about else "unlocked"
+        held = "; holds its training samples' values" if self.holds_samples else ""
+        return f"<Model: {made}; classes {', '.join(self.classes)}; {len(self.features):,} features{held}>"

@@ -9,6 +9,8 @@ import pandas as pd
 from exprbench.arrays import Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.base import Classifier
+from exprbench.methods.context import NO_SOURCE
+from exprbench.stats.overlap import require_overlap
 from exprbench.methods.external import ExternalClassifier
 from exprbench.methods.source import Source
 from exprbench.model.merge import merge
@@ -38,7 +40,9 @@ def train(
             params["unlabelled"] = _unlabelled(task, training, spare if variant.uses_leftover else None)
         for part, estimator in build_estimator(variant, params, seed).parts().items():
             estimator.fit(training.X, training.y, groups=training.groups)
-            members.append(Member(positive, part, training.transform, estimator))
+            scorer = estimator.scorer()
+            transform = training.transform.then_select(scorer.columns)
+            members.append(Member(positive, part, transform, scorer, describe=estimator.describe))
     return Model(tuple(task.classes), task.X.columns, tuple(members))
 
 
@@ -65,7 +69,9 @@ def build_estimator(variant: Variant, params: Mapping[str, Any], seed: int | Non
     if seed is not None and "random_state" in estimator.get_params(deep=False):
         estimator.set_params(random_state=seed)
     estimator.set_params(**{**params, **variant.params})
-    return estimator if isinstance(estimator, Classifier) else ExternalClassifier(estimator)
+    if not isinstance(estimator, Classifier):
+        return ExternalClassifier(estimator)
+    return estimator.without_boundary() if variant.ranks_only or variant.threshold else estimator
 
 
 def preselect(variant: Variant, task: Task) -> Preselected:
@@ -83,7 +89,7 @@ def preselect(variant: Variant, task: Task) -> Preselected:
 def _sources(task: Task, positive: int) -> Sequence[Source]:
     if sources := task.sources.get(positive):
         return sources
-    raise CannotFit("no source: no other labelled dataset is in its family")
+    raise CannotFit(NO_SOURCE)
 
 
 def _on_shared_genes(training: TrainingSet, variant: Variant, task: Task, positive: int) -> TrainingSet:
@@ -95,8 +101,8 @@ def _on_shared_genes(training: TrainingSet, variant: Variant, task: Task, positi
         return training
     measured = [other.columns.get_indexer(training.features) >= 0 for other in others]
     shared = np.flatnonzero(np.all(measured, axis=0))
-    if len(shared) < 2:
-        raise CannotFit("fewer than two genes are measured in all the cohorts that it pools")
+    fewest = min(other.shape[1] for other in others)
+    require_overlap(len(shared), len(training.features), fewest, "all the cohorts that it pools")
     return training.selected(shared)
 
 

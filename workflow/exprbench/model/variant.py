@@ -6,7 +6,7 @@ from itertools import product
 from typing import Any
 
 from exprbench.config.experiment import Config
-from exprbench.config.methods import MethodSettings, Protocol, SelectSettings
+from exprbench.config.methods import MethodSettings, Protocol, SelectSettings, ThresholdSettings
 from exprbench.errors import InputError, suggest
 from exprbench.methods.entry import Entry
 from exprbench.methods.registry import REGISTRY
@@ -29,11 +29,19 @@ class Variant:
     unlabelled_from: tuple[str, ...] = ()  # datasets whose samples serve as unlabelled ones
     uses_leftover: bool = False  # so do the training samples that `train_per_class` leaves out
     dataset_params: dict[str, dict[str, Any]] = field(default_factory=dict)
+    probabilities: bool = True
+    threshold: ThresholdSettings | None = None
+    save_model: bool = False  # even a large one
+    ranks_only: bool = False  # its decisions will not be used
     template: Any = None  # a classifier that was handed over in Python, to be cloned
 
     def on(self, dataset: str) -> "Variant":
         """Return the variant as it is fitted on one dataset."""
         return replace(self, params=self.params | self.dataset_params.get(dataset, {}), dataset_params={})
+
+    def for_ranking(self) -> "Variant":
+        """Return the variant without the inner fits that serve only decisions and probabilities."""
+        return replace(self, probabilities=False, threshold=None, ranks_only=True)
 
     @property
     def selects_with_sources(self) -> bool:
@@ -71,6 +79,7 @@ def _as_name(value: Any) -> str:
 def variants(settings: MethodSettings, config: Config) -> Iterator[Variant]:
     """Yield what one item of `methods` stands for: a variant per point of its `grid`, and per protocol."""
     entry, protocol = _entry(settings), settings.protocol or config.protocol
+    threshold = settings.threshold or config.threshold
     is_named = isinstance(settings.method, str)
     stem = settings.id or (settings.method if is_named else entry.estimator).rpartition(".")[2]
     for values in product(*settings.grid.values()):
@@ -88,6 +97,9 @@ def variants(settings: MethodSettings, config: Config) -> Iterator[Variant]:
             unlabelled_from=tuple(sorted(settings.unlabelled.datasets)),
             uses_leftover=settings.unlabelled.leftover,
             dataset_params=settings.dataset_params,
+            probabilities=config.probabilities or threshold is not None,
+            threshold=threshold,
+            save_model=settings.save_model,
             template=None if is_named else settings.method,
         )
         if protocol != "published":

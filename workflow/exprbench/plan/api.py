@@ -13,6 +13,9 @@ from exprbench.data.load import study_from_frames
 from exprbench.errors import InputError, suggest
 from exprbench.evaluation.experiment import Experiment
 from exprbench.methods.source import Source
+from io import BytesIO
+from exprbench.model.file import load_model
+from exprbench.model.model import Model
 from exprbench.plan.availability import available, fetch
 from exprbench.plan.fingerprint import versions
 from exprbench.plan.in_process import run_jobs
@@ -49,6 +52,18 @@ class Results:
 
     def __repr__(self) -> str:
         return self.verdict
+
+    def model(self, method: str | None = None, dataset: str | None = None) -> Model:
+        """Return a locked model: by default the leader's, and of the only target."""
+        leaders = self.tables["signal"].set_index("dataset")["leader"]
+        dataset = leaders.index[0] if dataset is None and len(leaders) == 1 else dataset
+        if dataset not in leaders:
+            raise InputError(f"Say which `dataset`. {suggest(dataset or '', leaders.index)}")
+        methods = [job.wildcards[1] for job in self._done if (job.rule, *job.wildcards[:1]) == ("cross_validate", dataset)]
+        if (method := method or leaders[dataset]) not in methods:
+            raise InputError(f"'{method}' was not run on {dataset}. {suggest(method, methods)}")
+        file = self._done[JobId("cross_validate", (str(dataset), method))].result.model
+        return load_model(BytesIO(file), trusted=True)  # it was made a moment ago, by the caller's own code
 
     def save(self, folder: str | Path) -> Path:
         """Write what the workflow writes to results/<name>, and return the report's path."""

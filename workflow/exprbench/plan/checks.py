@@ -99,6 +99,8 @@ def _check_parameters(variant: Variant) -> None:
     entry = variant.entry
     if not variant.params and entry.module.startswith("exprbench."):
         return
+    from exprbench.methods.constraints import check_parameters
+
     try:
         estimator = variant.blank_estimator()
     except (ImportError, AttributeError, TypeError) as error:
@@ -114,7 +116,6 @@ def _check_parameters(variant: Variant) -> None:
             raise InputError(f"unknown parameter '{name}'. {suggest(name, known)}")
     try:
         estimator.set_params(**variant.params)
-        if hasattr(estimator, "_parameter_constraints"):
-            estimator._validate_params()
+        check_parameters(estimator)
     except ValueError as error:
         raise InputError(str(error)) from None

@@ -17,6 +17,8 @@ def user_files(job_id: JobId, config: Config) -> dict[str, str]:
             return {"dataset": f"datasets/{dataset}/normalised"}
         case "write_folds":
             return {name: f"folds/{dataset}/{name}.tsv" for name in ("samples", "folds", "duplicates")}
+        case "cross_validate":
+            return {"model": f"models/{dataset}/{job_id.wildcards[1]}.model"}
         case "rank_kdvs_terms" | "compare_kdvs":
             names = TERM_TABLES if job_id.rule == "rank_kdvs_terms" else COMPARATOR_TABLES
             return {name: f"kdvs/{dataset}/{name}.tsv" for name in names}
@@ -35,6 +37,8 @@ def write_user_files(result: Any, files: dict[str, Path]) -> None:
         match name:
             case "dataset":
                 result.save(path)
+            case "model":
+                path.write_bytes(result.model)
             case "verdict":
                 path.write_text(str(result.verdict), encoding="utf-8")
             case "provenance":

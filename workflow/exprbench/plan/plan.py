@@ -75,9 +75,8 @@ class Plan:
         return Job(call)
 
     def cross_validate(self, dataset: str, method: str) -> Job:
-        return self._fitting(
-            "evaluation.benchmark.benchmark_method", dataset, method, seed=self.config.cv.seed
-        )
+        settings = {"seed": self.config.cv.seed, "provenance": OwnProvenance}
+        return self._fitting("evaluation.benchmark.benchmark_method", dataset, method, **settings)
 
     def shuffle_labels(self, dataset: str, method: str) -> Job:
         settings = {"cv": self.config.cv, "shuffles": self.config.shuffled_labels.shuffles}

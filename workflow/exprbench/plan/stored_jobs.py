@@ -6,6 +6,7 @@ import sys
 import traceback
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +44,8 @@ def run_stored(order: bytes, log: str) -> None:
             notes, done = done.result.record["notes"], done._replace(result=StoredDataset(files["dataset"]))
             for note in notes:
                 print(f"exprbench: dataset '{job_id.wildcards[0]}': {note}", file=sys.__stderr__)
+        if "model" in files:  # it has its own file now
+            done = done._replace(result=replace(done.result, model=b""))
         with Path(result_path(folder, job_id)).open("wb") as file:
             pickle.dump(done, file, protocol=5)
 

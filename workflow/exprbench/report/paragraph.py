@@ -9,6 +9,7 @@ from exprbench.summary.summarise import Summary
 
 _SOURCES = {
     "Nadeau and Bengio 2003": "Machine Learning 52:239",
+    "Platt 1999": "Advances in Large Margin Classifiers, MIT Press",
     "Alpaydin 1999": "Neural Computation 11:1885",
     "Hanley and McNeil 1982": "Radiology 143:29",
     "Benjamini and Hochberg 1995": "Journal of the Royal Statistical Society B 57:289",
@@ -20,9 +21,11 @@ _SOURCES = {
 def settings_of(variant: Variant) -> str:
     """Return what sets a variant apart from its method's defaults."""
     plain = vars(Variant(variant.id, variant.entry, variant.params))
-    changed = {key: value for key, value in vars(variant).items() if key != "entry" and value != plain[key]}
+    changed = {key: value for key, value in vars(variant).items() if key not in ("entry", "save_model") and value != plain[key]}
     if variant.select:
         changed["select"] = variant.select.model_dump(exclude_defaults=True)
+    if variant.threshold:
+        changed["threshold"] = variant.threshold.model_dump(exclude_none=True)
     return "; ".join(f"{key} = {value}" for key, value in (variant.params | changed).items())
 
 
@@ -93,6 +96,11 @@ def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
         yield (
             f"{f'Except for results marked {MARK}, every' if summary.tables.fitted['optimistic'].any() else 'Every'} "
             "step that uses labels was fitted within the training fold, and the AUC is the mean over folds."
+        )
+    if any(variant.probabilities for variant in variants):
+        yield (
+            "Scores were turned into probabilities by a logistic curve (Platt 1999), fitted to held-out scores "
+            "of the training samples."
         )
     if published := [variant.id for variant in variants if variant.protocol == "published"]:
         yield (

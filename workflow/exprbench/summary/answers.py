@@ -11,6 +11,8 @@ from exprbench.summary.shuffles import BEST
 from exprbench.summary.tables import ALPHA, Tables
 from exprbench.tables import where
 
+_MOST_MODELS = 6
+
 
 def names_in(cell: str) -> list[str]:
     return [f"'{name}'" for name in cell.split(LIST_SEPARATOR) if name]
@@ -134,6 +136,18 @@ def _transfer(tables: Tables) -> Iterator[str]:
             yield f"To measure the gain of {method}, run {peer} beside it."
 
 
+def _models(tables: Tables) -> Iterator[str]:
+    for row in tables["signal"].query("finding == 'signal' and leader != ''").head(_MOST_MODELS).itertuples():
+        calls = where(tables["diagnostics"], dataset=row.dataset, method=row.leader)
+        rates = "".join(
+            f", with a sensitivity of {each.sensitivity:.0%} for {each.positive} and a specificity of "
+            f"{each.specificity:.0%} in cross-validation"
+            for each in calls.itertuples()
+            if len(calls) == 1
+        )
+        yield f"models/{row.dataset}/{row.leader}.model{rates}."
+
+
 def _shuffles(tables: Tables) -> Iterator[str]:
     best = where(_honest(tables["shuffled_labels"]), method=BEST)
     # Under 19 shuffles cannot give 0.05, so then no shuffle may do as well.
@@ -149,5 +163,6 @@ QUESTIONS: dict[str, Callable[[Tables], Iterator[str]]] = {
     "Which classes can be told apart?": _classes,
     "Can the data tell the methods apart?": _separation,
     "Did other studies help?": _transfer,
+    "Which model can I take away?": _models,
     "Do the methods beat shuffled labels?": _shuffles,
 }

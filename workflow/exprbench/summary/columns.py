@@ -6,6 +6,10 @@ _COHORT = (
     "train dataset method auc ci_low ci_high status accuracy balanced_accuracy mcc abstention_rate "
     "majority_accuracy n_scored n_shared_samples n_genes normalisation note optimistic"
 )
+DIAGNOSTICS = " ".join(
+    f"{metric} {metric}_low {metric}_high"
+    for metric in ("sensitivity", "specificity", "ppv", "npv", "brier", "calibration_slope")
+)
 _MEMBER = "dataset method positive part"
 _ALWAYS = {
     "signal": "dataset finding p leader leader_auc auc ci_low ci_high p_bh least_p p_ignoring_batches "
@@ -18,10 +22,14 @@ _ALWAYS = {
     "optimistic",
     "within_dataset": "dataset method_a method_b difference ci_low ci_high p p_bh optimistic",
     "transfer_gain": "dataset method baseline gain ci_low ci_high p_bh optimistic",
+    "diagnostics": f"dataset method positive {DIAGNOSTICS} optimistic",
+    "confusion": "dataset method label predicted n share ci_low ci_high optimistic",
+    "calibration": "dataset method positive n probability observed ci_low ci_high optimistic",
+    "decision_curve": "dataset method positive threshold net_benefit treat_all optimistic",
     "class_recall": "dataset method class n recall ci_low ci_high optimistic",
     "class_pairs": "dataset method class_a class_b auc ci_low ci_high p_chance optimistic",
     "fold_auc": "dataset method part repeat fold auc n_train n_test n_positive n_negative se_hanley_mcneil",
-    "predictions": "dataset method repeat fold sample label positive score predicted abstained part n_train",
+    "predictions": "dataset method repeat fold sample label positive score predicted abstained part n_train probability",
     "roc": "dataset method false_positive_rate sensitivity optimistic",
     "timings": "dataset method cpu_seconds",
     "models": f"{_MEMBER} n_features n_rules intercept settings terms",

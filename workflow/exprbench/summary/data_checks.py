@@ -135,7 +135,7 @@ def principal_components(dataset: Dataset) -> pd.DataFrame:
     places, shares = np.zeros((len(values), 2)), np.zeros(2)
     if np.ptp(values, axis=0).any():
         count = min(2, *values.shape)
-        pca = PCA(count, random_state=0)
+        pca = PCA(count, svd_solver="arpack" if count < min(values.shape) else "full", random_state=0)
         places[:, :count] = pca.fit_transform(values)
         shares[:count] = pca.explained_variance_ratio_
     return pd.DataFrame(

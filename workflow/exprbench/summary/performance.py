@@ -13,10 +13,11 @@ from exprbench.evaluation.design import Design, linked_sets
 from exprbench.evaluation.uncertainty import auc_estimate, hanley_mcneil_error, mean_group_size
 from exprbench.summary.classes import class_recalls, pair_aucs
 from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
+from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, decision_curve, diagnostics
 from exprbench.summary.roc import RATES, mean_curve
 from exprbench.summary.tables import Tables
 
-_BY_RUN = ("predictions", "fold_auc", "roc", "class_recall", "class_pairs")
+_BY_RUN = ("predictions", "fold_auc", "roc", "diagnostics", "confusion", "calibration", "decision_curve", "class_recall", "class_pairs")
 
 
 def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design]) -> None:
@@ -71,6 +72,10 @@ def _details(
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     curve = {"false_positive_rate": RATES.round(2), "sensitivity": mean_curve(predictions).round(4)}
     yield "roc", pd.DataFrame(curve)
+    yield "diagnostics", diagnostics(predictions, samples["group"])
+    yield "confusion", confusion_matrix(predictions, samples["group"])
+    yield "calibration", calibration_curve(predictions, samples["group"])
+    yield "decision_curve", decision_curve(predictions).round(4)
     if samples["label"].nunique() > 2:
         yield "class_recall", class_recalls(predictions, samples["group"])
         yield "class_pairs", pair_aucs(predictions, scheme, samples["group"])

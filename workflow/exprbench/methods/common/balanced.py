@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -41,6 +41,9 @@ class BalancedClassifier(Classifier):
     _parameter_constraints: ClassVar[dict[str, Any]] = {"balanced": ["boolean"]}
     balanced: bool
     intercept_: float
+
+    def without_boundary(self) -> Self:
+        return self.set_params(balanced=False)
 
     def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         sizes = np.bincount(y)

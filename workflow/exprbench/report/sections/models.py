@@ -100,6 +100,7 @@ class _Models:
             size = f"{counted(n_rules, 'rule')} on {size}"
         return {
             "method": marked(method, self.summary.experiment.is_optimistic(name, method)),
+            "file": f"models/{name}/{method}.model",
             "size": size if len(fits) == 1 else f"{len(fits)} models, on average {size}",
             "one_against_rest": fits["positive"].nunique() > 1,
             "fits": [self._fit(fit, len(fits)) for fit in fits.itertuples()],

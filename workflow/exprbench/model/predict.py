@@ -1,0 +1,111 @@
+"""Score new samples with a locked model."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from exprbench.config.dataset import NONE
+from exprbench.config.files import FileSettings
+from exprbench.data.cells import listed
+from exprbench.data.load import load_dataset, study_from_frames
+from exprbench.data.study import Study
+from exprbench.errors import OK, InputError, suggest
+from exprbench.model.alignment import Aligned
+from exprbench.model.model import Model
+
+RANK_ONLY = "rank only"
+RANK_ONLY_REASON = (
+    "The samples differ from the training data as another study's would, so the scores rank them but no class "
+    "is predicted. If there are at least 10, with classes about as common as in training, set the "
+    "`normalisation` to `cohort`."
+)
+MOST_MISSING = 0.1  # of the model's features
+_NORMALISATIONS = ("auto", "sample", "cohort")
+
+
+def read_samples(samples: Any, reading: Mapping[str, Any]) -> Study:
+    """Read a file or a frame as a dataset's would be, with no labels."""
+    options = {key: value for key, value in reading.items() if key in FileSettings.model_fields}
+    block = {key: reading[key] for key in reading.keys() - options} | {"label": NONE, "scored_only": True}
+    if isinstance(samples, str | os.PathLike):
+        return load_dataset(os.fspath(samples), block | {"expression": {"path": samples, **options}})
+    if isinstance(samples, pd.Series):
+        samples = samples.to_frame("sample" if samples.name is None else samples.name).T
+    if not isinstance(samples, pd.DataFrame):
+        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
+    study = study_from_frames("new samples", samples, samples[[]], block | {"expression": "(in memory)"})
+    study.record.facts["order"] = samples.index.astype("str").tolist()
+    return study
+
+
+def predict(model: Model, study: Study, normalisation: str = "auto", values: str = "auto") -> pd.DataFrame:
+    """Return a row per sample. `attrs` has the `missing` features and the `normalisation` that was used."""
+    if normalisation not in _NORMALISATIONS:
+        raise InputError(f"normalisation: '{normalisation}' is not allowed. {suggest(normalisation, _NORMALISATIONS)}")
+    aligned, missing = _aligned(model, study, normalisation, values)
+    table = _pooled(model, aligned.values).set_axis(study.samples.index)
+    if not aligned.decides:
+        table[[name for name in table if name.startswith("probability")]] = np.nan
+        table["predicted"] = pd.Series(dtype="str")
+    table["far_from_training"], table["n_missing"] = aligned.far, missing.sum(axis=1)
+    table["status"] = OK if aligned.decides else RANK_ONLY
+    order = [name for name in study.record.facts.get("order", []) if name in table.index]
+    table = (table.loc[order] if len(order) == len(table) else table).rename_axis("sample").reset_index()
+    table.attrs = {"missing": model.features[missing.any(axis=0)].tolist(), "normalisation": aligned.normalisation}
+    return table
+
+
+def remarks(model: Model, table: pd.DataFrame) -> Iterator[str]:
+    """Yield what the reader of a table from `predict` should know."""
+    if len(model.classes) == 2:
+        yield f"`score` and `probability` point to the class '{model.classes[1]}'."
+    if missing := table.attrs["missing"]:
+        yield f"These features are missing, and got their training means: {listed(missing, 25)}."
+    if len(far := table.loc[table["far_from_training"], "sample"]):
+        yield f"These samples are unlike the training data, so doubt their results: {listed(far, 10)}."
+    if table.attrs["normalisation"] == "cohort":
+        yield "Each gene was rescaled over these samples, so a sample's score depends on the others."
+    if (table["status"] == RANK_ONLY).any():
+        yield RANK_ONLY_REASON
+
+
+def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tuple[Aligned, np.ndarray]:
+    """Bring the samples to the training scale. A few missing features get their training means."""
+    if model.normalisation is None or model.profile is None:  # a model that uses no feature
+        nothing = np.zeros((len(study.samples), 0))
+        return Aligned(nothing, "sample", True, nothing.any(axis=1)), nothing.astype(bool)
+    normalised = model.normalisation.apply(study, values).to_numpy()
+    missing = np.isnan(normalised)
+    worst = missing[missing.sum(axis=1).argmax()]
+    if worst.mean() > MOST_MISSING:
+        where = "" if missing[:, worst].all() else f" in sample '{study.samples.index[missing.sum(axis=1).argmax()]}'"
+        raise InputError(
+            f"{worst.sum():,} of the model's {len(worst):,} features are missing{where}: "
+            f"{listed(model.features[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
+            "give their `annotation`. To train a model on the genes that both have, use `apply` in the config."
+        )
+    return model.profile.align(np.where(missing, model.profile.means, normalised), normalisation), missing
+
+
+def _pooled(model: Model, values: np.ndarray) -> pd.DataFrame:
+    """Return one answer per sample. Where there are several parts, they are averaged and they vote."""
+    answers = pd.DataFrame(model.answers(values))
+    means = answers.groupby(["row", "positive"])[["score", "probability"]].mean()
+    score, probability = (means[column].unstack() for column in ("score", "probability"))
+    votes = pd.crosstab(answers["row"], answers["predicted"]).reindex(columns=model.classes, fill_value=0)
+    if len(model.classes) == 2:
+        lean = np.sign(score.iloc[:, 0]) / 2  # settles a tie of votes
+        predicted = np.array(model.classes)[(votes.iloc[:, 1] + lean > votes.iloc[:, 0]).astype(int)]
+        table = pd.DataFrame({"score": score.iloc[:, 0], "probability": probability.iloc[:, 0]})
+        table["predicted"] = predicted
+    else:
+        predicted = score.idxmax(axis=1)
+        chosen = (np.arange(len(score)), score.columns.get_indexer(predicted))
+        table = pd.DataFrame({"score": score.to_numpy()[chosen], "probability": probability.to_numpy()[chosen]})
+        table["predicted"] = predicted.to_numpy()
+        for kind, by_class in (("score", score), ("probability", probability)):
+            table = table.join(by_class[list(model.classes)].add_prefix(f"{kind}_"))
+    return table.assign(abstained=answers.groupby("row")["abstained"].all())
