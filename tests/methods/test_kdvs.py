@@ -64,7 +64,10 @@ def test_default_gene_sets():
     assert list(KDVSClassifier().fit(X.to_numpy(), y).terms_) == ["all features"]
     with pytest.raises(CannotFit, match="no annotated gene"):
         KDVSClassifier().fit(X, y)
-    model = KDVSClassifier().fit(X.rename(columns={"g0": "ESR1"}), y).describe()
+    X = X.rename(columns={"g0": "ESR1"})
+    with pytest.raises(CannotFit, match=r"only 1 of \d+ genes in common with GO"):
+        KDVSClassifier().fit(X, y)
+    model = KDVSClassifier().fit(X.iloc[:, :5], y).describe()
     assert model.features == ("ESR1",)
     assert all(term.startswith("GO:") for term in model.terms)
 

@@ -94,7 +94,7 @@ def test_worked_example(variant, score_a, score_b):
 
 def test_doubtful_rules_are_dropped_and_unmatched_samples_go_to_the_majority():
     X, y = np.array([[0, 0]] * 4 + [[1, 1]] * 2), [1, 1, 1, 0, 0, 1]
-    model = MIDClassifier(discretiser="none", min_confidence=0.5).fit(X, y)
+    model = MIDClassifier(discretiser="none", min_confidence=0.5, balanced=False).fit(X, y)
     assert sorted((rule.label, rule.certainty) for rule in model.describe().rules) == [
         (0, 0.5),
         (1, 0.5),
@@ -211,6 +211,6 @@ def test_leave_one_out_on_the_papers_genes_equals_an_independent_implementation(
     path = next((shared / "mirror").glob(f"*/b3aver/uarray/*/inst/extdata/{name}.csv"))
     table = pd.read_csv(path, sep="\t", index_col=0).to_numpy()
     X, y = table[1:].T, table[0].astype(int)
-    model = MIDClassifier(n_genes=None, **params)
+    model = MIDClassifier(n_genes=None, balanced=False, **params)
     predicted = [model.fit(np.delete(X, i, 0), np.delete(y, i)).predict(X[[i]])[0] for i in range(len(y))]
     assert round(100 * np.mean(predicted == y)) == percent

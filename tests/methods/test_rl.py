@@ -1,3 +1,4 @@
+from dataclasses import fields
 from fractions import Fraction
 
 import numpy as np
@@ -9,7 +10,7 @@ from exprbench.methods.rule_learning.items import NO_ITEM, Rules
 from exprbench.methods.rule_learning.rl import RLClassifier
 from exprbench.methods.rule_learning.search import CERTAINTY_FACTORS, Criteria, search_rules
 
-DEFAULTS = {name: value for name, value in RLClassifier().get_params().items() if name != "ebd_lambda"}
+DEFAULTS = {field.name: getattr(RLClassifier(), field.name) for field in fields(Criteria)}
 EXACT_CERTAINTY = {
     "ppv": lambda tp, fp, pos, neg: Fraction(tp, tp + fp),
     "yates": lambda tp, fp, pos, neg: (tp + Fraction((tp > fp) - (tp < fp), 20)) / (tp + fp),
@@ -136,7 +137,7 @@ def test_learns_a_conjunction(both_high):
 
 
 def test_score_is_the_vote_margin_and_intervals_include_their_lower_end(both_high):
-    fitted = RLClassifier(certainty="laplace").fit(*both_high)
+    fitted = RLClassifier(balanced=False, certainty="laplace").fit(*both_high)
     new = pd.DataFrame({"A": [0, 0.99, 1], "B": [0, 2, 2], "C": 0.0})
     assert fitted.decision_function(new) == pytest.approx([-2 * 31 / 33, -31 / 33, 16 / 18])
     assert fitted.predict(new).tolist() == ["no", "no", "yes"]
@@ -144,7 +145,7 @@ def test_score_is_the_vote_margin_and_intervals_include_their_lower_end(both_hig
 
 def test_abstains_where_no_rule_matches(both_high):
     X, y = both_high
-    answer = RLClassifier(max_items=1).fit(X, y).assess(X)
+    answer = RLClassifier(balanced=False, max_items=1).fit(X, y).assess(X)
     assert answer.abstained.tolist() == (y == "yes").tolist()
     assert not answer.score[answer.abstained].any()
 

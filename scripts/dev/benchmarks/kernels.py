@@ -12,7 +12,6 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC
 
 from benchmarks import l1l2
@@ -36,7 +35,9 @@ from exprbench.stats.selection import top_genes
 
 
 def _method(name: str, **params: Any) -> Any:
-    return REGISTRY[name].load()(**params)
+    """Build a method with its textbook boundary, so that it does the same work as its peers."""
+    method = REGISTRY[name].load()(**params)
+    return method.set_params(balanced=False) if "balanced" in method.get_params() else method
 
 
 def _papers(options: Namespace) -> Iterator[Comparison]:
@@ -68,14 +69,10 @@ def _baselines(options: Namespace) -> Iterator[Comparison]:
     def probabilities(model: Any) -> Floats:
         return scores(model, "predict_proba")[:, 1] - 0.5
 
-    def log_odds(model: Any) -> Floats:
-        return np.diff(scores(model, "predict_joint_log_proba"))
-
     decision = partial(scores, answer="decision_function")
     peers = {
         "svm": Peer.here(partial(decision, SVC(kernel="linear")), 0.01),
         "plr": Peer.here(partial(decision, LogisticRegression(tol=1e-6, max_iter=1000)), 0.01),
-        "nb": Peer.here(partial(log_odds, GaussianNB())),
         "rf": Peer.here(partial(probabilities, RandomForestClassifier(500, random_state=0)), 0.25),
     }
     for name, peer in peers.items():

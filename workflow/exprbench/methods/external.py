@@ -72,8 +72,7 @@ class ExternalClassifier(Classifier):
 
 
 def _chosen_parameters(fitted: Any) -> dict[str, float | str]:
-    found = {name: getattr(fitted, f"{name}_", None) for name in _CHOSEN_BY_CV}
-    chosen = {name: np.ravel(value)[0] for name, value in found.items() if np.size(value) == 1}
-    chosen = {name: value for name, value in chosen.items() if value is not None}
+    found = {name: np.ravel(getattr(fitted, f"{name}_", ())) for name in _CHOSEN_BY_CV}
+    chosen = {name: values[0] for name, values in found.items() if len(values) == 1 and values[0] is not None}
     chosen |= getattr(fitted, "best_params_", {})
     return {name: float(value) if isinstance(value, Real) else str(value) for name, value in chosen.items()}

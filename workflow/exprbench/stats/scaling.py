@@ -30,9 +30,9 @@ def reciprocal(spreads: Floats) -> Floats:
 
 
 @overload
-def standardise(values: "DataFrame", ddof: int = 1) -> "DataFrame": ...
-@overload
 def standardise(values: Floats, ddof: int = 1) -> Floats: ...
+@overload
+def standardise(values: "DataFrame", ddof: int = 1) -> "DataFrame": ...
 def standardise(values: Any, ddof: int = 1) -> Any:
     """Z-score each column of an array or a DataFrame. A constant column becomes zero."""
     matrix = np.asarray(values)

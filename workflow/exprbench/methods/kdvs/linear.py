@@ -51,5 +51,5 @@ class TunedLinearClassifier(LinearClassifier):
         return training, tuner.choose(training.rows, training.y, folds, sets, scales)
 
     def _set_weights(self, training: Training, columns: Ints, weights: Floats) -> None:
-        self.weights_ = np.bincount(columns, weights, minlength=self.n_features_in_)
+        self.weights_ = np.bincount(columns, weights, minlength=self.n_features_in_).astype(float)
         self.intercept_ = float(-self.weights_ @ training.origin[:, 0])

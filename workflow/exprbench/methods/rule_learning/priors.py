@@ -25,12 +25,8 @@ def learn_source_rules(source: Source, **rl_params: Any) -> tuple[Rule, ...]:
     """Return RL's model of a source. A rule's label is 0 or 1, by the sorted class names."""
     learned, key = _LEARNED.setdefault(source, {}), tuple(sorted(rl_params.items()))
     if key not in learned:
-        learned[key] = (
-            RLClassifier(**rl_params | {"balanced": False})
-            .fit(source.expression, source.labels)
-            .describe()
-            .rules
-        )
+        learner = RLClassifier(**rl_params).set_params(balanced=False)  # only its rules are wanted
+        learned[key] = learner.fit(source.expression, source.labels).describe().rules
     return learned[key]
 
 

@@ -46,7 +46,7 @@ class FuzzyScorer(Scorer):
         predicted, rejected = forced, np.zeros(len(X), dtype=bool)
         if self.reject:
             eligible = memberships * (memberships >= self.thresholds - TOLERANCE)
-            rejected = ~eligible.any(axis=1)
+            rejected = eligible.sum(axis=1) == 0
             predicted = np.where(rejected, forced, self._strongest_class(eligible))
         if self.intercept:
             return Assessment.from_score(score + self.intercept)._replace(abstained=rejected)

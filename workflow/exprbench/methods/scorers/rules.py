@@ -26,4 +26,4 @@ class RuleScorer(Scorer):
         matches = np.ones((len(self.votes), len(X)), dtype=bool)
         np.logical_and.at(matches, self.rule, (self.low[:, None] <= values) & (values < self.high[:, None]))
         margin = (self.votes @ matches).round(10)  # so that equal votes tie, whatever the order of the sum
-        return Assessment.from_score(margin + self.intercept)._replace(abstained=~matches.any(axis=0))
+        return Assessment.from_score(margin + self.intercept)._replace(abstained=matches.sum(axis=0) == 0)
