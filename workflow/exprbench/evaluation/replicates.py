@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.cluster.hierarchy import linkage
+from scipy.linalg import inv
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 from scipy.special import ndtri
@@ -22,19 +23,20 @@ _PATIENT = re.compile(
 )
 _TRAIT = re.compile(r"\b(age|stage|grade|(sub)?type|histology|sex|gender)\b")
 _TECHNICAL = re.compile(
-    r"batch|flow ?cell|sentrix|\b(plate|lane|run|chip|beadchip|slide|lot|kit|scanner|instrument|sequencer|"
-    r"platform|operator|technician|lab|laboratory|cent(er|re)|hospital|institution|provider|extraction|"
-    r"master ?mix|library prep|(source|study|collection) site)(id|no)?\b"
+    r"batch|flow ?cell|sentrix|(\b(plate|lane|run|chip|beadchip|slide|lot|\w\w+ kit|scan|scanner|instrument|"
+    r"sequencer|platform|operator|technician|lab|laboratory|cent(er|re)|hospital|institution|provider|"
+    r"extract(ion)?|hyb\w*|processing|sequencing|master ?mix|prep|(source|study|collection) site) ?"
+    r"(id|no|num|number|name|(bar)?code|model|method|protocol|date|day|month|year)?( ch)?)$"
 )
 _CLINICAL = re.compile(
-    r"birth|death|diagnos|surg|follow|relaps|recur|progress|surviv|metasta|treat|therap|contact|onset|admi[st]|"
-    r"discharg|enrol|consent|transplant|vaccin|resect|"
+    r"birth|death|diagnos|surg|follow|relaps|recur|progress|surviv|metasta|treat|therap|contact|onset|"
+    r"admi[st]|discharg|enrol|consent|transplant|vaccin|resect|"
     r"\b(dob|dod|dx|born|died|dead|alive|seen|visit|event|censor\w*|os|dfs|rfs|pfs|fu|operation|germinal)\b"
 )
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
 _DATE = re.compile(
     r"(?i)(?<![\d.])((?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|"
-    r"(?:\d\d?[- ]?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[- ]?(?:\d\d?,? )?(?:\d\d){1,2}|"
-    r"(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
+    rf"(?:\d\d?[- ]?|\b){_MONTH}[- ]?(?:\d\d?,? )?(?:\d\d){{1,2}}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
 )
 # The chip in an Illumina or Agilent array's barcode, and the plate in a TCGA aliquot's.
 _BARCODES = (
@@ -50,7 +52,7 @@ _ALIKE, _ALIKE_IF_NAMED = 3.3, 1.0
 _LEAST_SCORE = 0.3
 # Unrelated samples form a few loose clusters too. So the looser the clusters, the more of them it takes:
 # (times closer than to any other sample, number of clusters, share of the samples).
-_ENOUGH_CLUSTERS = ((1.1, 10, 0.9), (1.5, 6, 0.6), (2.5, 3, 0.3), (3.5, 3, 0.15), (5, 3, 0.1), (12, 1, 0))
+_ENOUGH_CLUSTERS = ((1.1, 10, 0.85), (1.5, 6, 0.6), (2.5, 4, 0.3), (3.5, 4, 0.15), (5, 3, 0.1), (12, 1, 0))
 _NEGLIGIBLE_LIKENESS = 0.015
 
 
@@ -84,7 +86,9 @@ def find_replicates(values: pd.DataFrame, fields: pd.DataFrame, labels: pd.Serie
     for members in _tight_clusters(correlation, likeness, y):
         group = together[members].any(axis=0)
         joined = together | np.outer(group, group)
-        together = joined if _leaves_two_groups(joined, y) else together
+        # A cluster may add a stray sample to a named patient, but two named patients stay two.
+        if names[group].nunique() < 2 and _leaves_two_groups(joined, y):
+            together = joined
 
     first = together.argmax(axis=1)
     repeated = together.sum(axis=1) > 1
@@ -105,7 +109,7 @@ def _correlations(x: Floats) -> tuple[Floats, Floats]:
         sums += z.sum(axis=1)
     correlation = _unit_diagonal(products - np.outer(sums, sums) / x.shape[1])
     # The ridge allows for fewer genes than samples; 1/n restores the direction that centring removed.
-    return correlation, -_unit_diagonal(np.linalg.inv(correlation + np.eye(n) + 1 / n))
+    return correlation, -_unit_diagonal(inv(correlation + np.eye(n) + 1 / n))
 
 
 def _unit_diagonal(matrix: Floats) -> Floats:
@@ -124,9 +128,9 @@ def _candidates(fields: pd.DataFrame) -> Iterator[tuple[str | None, pd.Series, b
     """Yield a field's name (None for the samples' own names), values, and whether it is called a patient."""
     for name, cells in [*fields.items(), (None, fields.index.to_series().astype("str"))]:
         words = _words(name or "")
-        if _TRAIT.search(words) or technical_readings(name or "", cells):
-            continue
         named = bool(_PATIENT.fullmatch(words))
+        if not named and (_TRAIT.search(words) or technical_readings(words, cells)):
+            continue
         if not cells.dropna().is_unique:
             sizes = cells.value_counts()
             # Patients are many and their groups small; stages and subtypes are few and large.
@@ -184,7 +188,7 @@ def _leaves_two_groups(together: Bools, y: Ints) -> bool:
 
 
 def _tight_clusters(correlation: Floats, likeness: Floats, y: Ints) -> list[list[int]]:
-    """Return the small clusters that stand well apart from every other sample, if chance cannot explain them."""
+    """Return the small clusters that stand apart from every other sample, if they are enough to believe."""
     n = len(y)
     classes = y[:, None] == np.arange(y.max() + 1)
     largest = max(np.sqrt(n), min(n / 6, 10))
@@ -203,7 +207,11 @@ def _tight_clusters(correlation: Floats, likeness: Floats, y: Ints) -> list[list
         by_distance = (1 - correlation[outside].max(axis=1).mean()) / max(
             1 - correlation[inside].mean(), 1e-9
         )
-        standing[len(nodes) - 1] = max(by_likeness, by_distance)
+        ratio = max(by_likeness, by_distance)
+        # Two patients that happen to be neighbours are not one, so a loose cluster may not hold tight ones.
+        within = max((standing[node] for node in standing if nodes[node][0] in members), default=0)
+        if ratio >= min(3, within / 1.5):
+            standing[len(nodes) - 1] = ratio
 
     def closer_than(times: float) -> list[list[int]]:
         return [nodes[node] for node, ratio in standing.items() if ratio >= times]
@@ -224,9 +232,10 @@ def technical_readings(name: str, cells: pd.Series) -> list[pd.Series]:
     readings = [cells] if _TECHNICAL.search(words) else []
     readings += [chip for form in _BARCODES if (chip := cells.str.extract(form)[0]).count() > most]
     if (day := cells.str.extract(_DATE)[0]).count() > most:
-        dates = pd.to_datetime(day, format="mixed", errors="coerce")
+        day_first = bool(day.str.match(r"(1[3-9]|[23]\d)\D").any())
+        dates = pd.to_datetime(day, format="mixed", dayfirst=day_first, errors="coerce")
         readings += [day, dates.dt.strftime("%Y-%m"), dates.dt.strftime("%Y")]
-    return [each for each in readings if 1 < each.nunique() < each.count()]
+    return readings
 
 
 def _words(name: str) -> str:

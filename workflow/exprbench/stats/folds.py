@@ -65,11 +65,14 @@ def shuffle_labels(y: Ints, groups: Ints | None, rng: np.random.Generator) -> In
 def exchangeable_units(y: Ints, groups: Ints | None) -> tuple[Ints, Ints, Ints]:
     """Return each sample's unit, and each unit's class and stratum. Units swap labels within a stratum.
 
-    A group of one class is one unit, whatever its size. A group of several classes is a stratum of samples.
+    A group's samples of one class are one unit, whatever their number, and a group of several classes is
+    a stratum. Where such groups are few and large, like hospitals, each of their samples is a unit.
     """
     group_of, counts = class_counts_by_group(y, groups)
     mixed = ((counts > 0).sum(axis=1) > 1)[group_of]
-    names = np.where(mixed, len(y) + np.arange(len(y)), group_of)
+    names = np.unique([group_of, y], axis=1, return_inverse=True)[1]
+    if len(counts) < max(6, counts.max()):
+        names = np.where(mixed, len(y) + np.arange(len(y)), names)
     _, first, unit_of = np.unique(names, return_index=True, return_inverse=True)
     return unit_of, y[first], np.where(mixed, group_of + 1, 0)[first]
 

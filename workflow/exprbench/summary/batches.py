@@ -36,14 +36,16 @@ def find_batches(
 
     batches, others = {}, []
     for name, cells in fields.items():
-        if readings := [cells] if name in declared else technical_readings(name, cells):
-            # A coarser reading is for when it alone shows that the classes were processed apart.
-            batches[name] = next((each for each in readings if chance(each) <= ALPHA), readings[0])
+        if readings := ([cells] if name in declared else []) + technical_readings(name, cells):
+            batch = _shared_reading(readings, np.arange(len(cells)) if groups is None else groups)
+            if name in declared or 1 < batch.nunique() < batch.count():
+                batches[name] = batch
         elif not _respells(cells[labelled], y):
             others.append(name)
     return Batches(
         pd.DataFrame(batches, index=fields.index),
         [name for name, cells in batches.items() if chance(cells) <= ALPHA],
+        # Stricter, as a table may have a hundred fields.
         [name for name in others if chance(_binned(fields[name])) <= ALPHA / 5],
     )
 
@@ -58,11 +60,20 @@ def batch_shares(cells: pd.Series, unit_of: Ints) -> Floats:
 
 
 def association_p(shares: Floats, shuffles: Ints) -> float:
-    """Return the permutation p of the chi-square between batch and class. The first row has the true classes."""
+    """Return the permutation p of the chi-square between batch and class. Row 0 has the true classes."""
     chi_square = np.zeros(len(shuffles))
     for label, size in enumerate(np.bincount(shuffles[0])):
         chi_square += ((shuffles == label) @ shares) ** 2 @ (1 / shares.sum(axis=0)) / size
     return float(np.mean(chi_square >= chi_square[0] - 1e-9))
+
+
+def _shared_reading(readings: list[pd.Series], groups: Ints) -> pd.Series:
+    """Give each sample its finest batch that another patient shares: the day, say, or else the month."""
+    batch = readings[0]
+    for coarser in readings[1:]:
+        sharing = pd.Series(groups, index=batch.index).groupby(batch).transform("nunique")
+        batch = batch.mask((sharing == 1) & coarser.notna(), coarser)
+    return batch
 
 
 def _respells(cells: pd.Series, y: Ints) -> bool:

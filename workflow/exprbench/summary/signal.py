@@ -9,14 +9,15 @@ from typing import Literal, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.linalg import orth
+from scipy.sparse import csr_array
 from scipy.stats import rankdata
 
 from exprbench.arrays import Floats, Ints
-from exprbench.stats.folds import exchangeable_units, labellings
+from exprbench.stats.folds import class_counts_by_group, exchangeable_units, labellings
 from exprbench.summary.batches import ALPHA, association_p, batch_shares
 
 _GENES_AT_ONCE = 256
-# As in a moderated t-test, each gene's variance is drawn towards the typical one, by this many samples' worth.
+# As in a moderated t-test, each gene's variance is drawn to the typical one, by this many samples' worth.
 _PRIOR_SAMPLES = 4
 _UNITS_PER_ADJUSTED_BATCH = 5
 
@@ -37,17 +38,13 @@ def signal_test(
     y = pd.factorize(labels, sort=True)[0]
     unit_of, unit_y, strata = exchangeable_units(y, groups)
     shuffles = labellings(unit_y, strata, rng)
-    if (
-        len(shuffles) < 2 / ALPHA
-        and strata.all()
-        and not pd.MultiIndex.from_arrays([strata, unit_y]).has_duplicates
-    ):
-        # Under six pairs could never pass. What a pair shares only counts against a test that ignores it.
+    # Under six pairs could never pass. What a pair shares only counts against a test that ignores it.
+    if len(shuffles) < 2 / ALPHA and strata.all() and class_counts_by_group(unit_y, strata)[1].max() == 1:
         strata = np.zeros_like(strata)
         shuffles = labellings(unit_y, strata, rng)
-    x = _unit_means(values, unit_of, shuffles)
+    blocks = _unit_means(values, unit_of, shuffles)
 
-    p, least_p = p_ignoring, _ = _permutation_p(x, shuffles, _indicators(strata))
+    p, least_p = p_ignoring, _ = _permutation_p(blocks, shuffles, _indicators(strata))
     shares = {name: batch_shares(cells, unit_of) for name, cells in batches.items()}
     chance = {name: association_p(each, shuffles) for name, each in shares.items()}
     ordered = sorted(shares, key=chance.__getitem__)
@@ -56,16 +53,17 @@ def signal_test(
     adjusted = []
     spare = len(unit_y) / _UNITS_PER_ADJUSTED_BATCH
     for name in ordered:
-        # Each further stratum leaves fewer labellings, so only a field that still follows the class makes any.
+        # Strata cost labellings, so only a field that still follows the class makes any.
         if association_p(shares[name], shuffles) <= ALPHA / len(shares):
             strata = np.unique([strata, shares[name].argmax(axis=1)], axis=1, return_inverse=True)[1]
             shuffles = labellings(unit_y, strata, rng)
+        # A batch that leans only a little is regressed out, which also takes its noise away.
         cost = shares[name].shape[1] - 1
         if name in following or 0 < cost <= spare:
             adjusted.append(shares[name])
             spare -= cost
     if adjusted:
-        p, least_p = _permutation_p(x, shuffles, np.column_stack([_indicators(strata), *adjusted]))
+        p, least_p = _permutation_p(blocks, shuffles, np.column_stack([_indicators(strata), *adjusted]))
 
     if p <= ALPHA:
         return SignalTest("signal", p, p_ignoring, least_p, [])
@@ -78,19 +76,20 @@ def _indicators(codes: Ints) -> Floats:
     return (codes[:, None] == np.unique(codes)).astype(float)
 
 
-def _unit_means(values: pd.DataFrame, unit_of: Ints, shuffles: Ints) -> Floats:
-    """Return genes by units, in an order of the genes' own, so that rounding is the same however they came."""
-    weights = _indicators(unit_of)
-    sizes = weights.sum(axis=0)
+def _unit_means(values: pd.DataFrame, unit_of: Ints, shuffles: Ints) -> list[Floats]:
+    """Return blocks of genes by units. Genes are sorted by value, so their order cannot affect rounding."""
+    members = _indicators(unit_of)
+    sizes = members.sum(axis=0)
     # Larger groups have steadier means, which would pass for a difference if one class had more of them.
     if association_p(_indicators(sizes), shuffles) <= 4 * ALPHA:
-        weights *= weights.cumsum(axis=0) <= sizes.min()
-    x = values.to_numpy(dtype=float).T
-    x = x @ (weights / weights.sum(axis=0))
-    return x[np.lexsort((x[:, 0], x.sum(axis=1)))]
+        members *= members.cumsum(axis=0) <= sizes.min()
+    average = csr_array(members.T / members.sum(axis=0)[:, None])
+    x = values.to_numpy(dtype=float)
+    order = np.lexsort((x[0], x.sum(axis=0)))
+    return [(average @ x[:, genes]).T for genes in np.array_split(order, len(order) // _GENES_AT_ONCE + 1)]
 
 
-def _permutation_p(x: Floats, shuffles: Ints, nuisance: Floats) -> tuple[float, float]:
+def _permutation_p(blocks: list[Floats], shuffles: Ints, nuisance: Floats) -> tuple[float, float]:
     """Return the p of the first labelling, given the columns of `nuisance`, and the least p possible."""
     # Labellings that only swap the names of classes must tie, so each split is scored once.
     first_seen = np.column_stack([(shuffles == label).argmax(axis=1) for label in np.unique(shuffles[0])])
@@ -103,7 +102,8 @@ def _permutation_p(x: Floats, shuffles: Ints, nuisance: Floats) -> tuple[float, 
     )
     if len(kept) == 1 or not contrasts[split_of[0]].any():
         return 1.0, 1.0
-    statistics = _pooled_r2(x, contrasts, basis)[:, split_of]
+    ranks = [rankdata(block, axis=1) for block in blocks]
+    statistics = np.vstack([_pooled_r2(each, contrasts, basis) for each in (blocks, ranks)])[:, split_of]
     best_rank = rankdata(-statistics, "max", axis=1).min(axis=0)
     # Several labellings may each come first in something. The one that leads by most wins.
     spread = np.maximum(statistics.std(axis=1, keepdims=True), 1e-300)
@@ -115,31 +115,28 @@ def _permutation_p(x: Floats, shuffles: Ints, nuisance: Floats) -> tuple[float, 
 def _contrasts(shuffles: Ints, basis: Floats) -> np.ndarray:
     """For each labelling, return orthonormal rows that span what it adds to `basis`, padded with zeros."""
     classes = (shuffles[:, None] == np.unique(shuffles[0])[1:, None]).astype(float)
-    _, lengths, directions = np.linalg.svd(classes - classes @ basis @ basis.T, full_matrices=False)
+    _, lengths, directions = np.linalg.svd(_residuals(classes, basis), full_matrices=False)
     return (directions * (lengths[..., None] > 1e-6)).astype(np.float32)
 
 
-def _pooled_r2(x: Floats, contrasts: np.ndarray, basis: Floats) -> Floats:
-    """Return statistics by labellings: the sums of r², r⁴ and r⁸ and the largest F, on values and on ranks."""
+def _pooled_r2(blocks: list[Floats], contrasts: np.ndarray, basis: Floats) -> Floats:
+    """Return statistics by labellings: the sums of r², r⁴ and r⁸, and the largest F."""
     n_labellings, _, n = contrasts.shape
-    flat = contrasts.reshape(-1, n)
-    blocks = np.array_split(x, len(x) // _GENES_AT_ONCE + 1)
-    variances = np.concatenate([((b - b @ basis @ basis.T) ** 2).sum(axis=1) for b in blocks]) / max(
-        n - basis.shape[1], 1
-    )
-    typical = np.median(variances[variances > 1e-12]) if (variances > 1e-12).any() else 1
-    pooled = np.zeros((2, 4, n_labellings))
-    for block in blocks:
-        for totals, genes, prior in zip(
-            pooled, (block, rankdata(block, axis=1)), (typical, n * n / 120), strict=True
-        ):
-            residuals = genes - genes @ basis @ basis.T
-            scale = np.sqrt((residuals**2).sum(axis=1, keepdims=True) + _PRIOR_SAMPLES * prior)
-            r = ((residuals / scale).astype(np.float32) @ flat.T).reshape(len(block), n_labellings, -1)
-            power = np.einsum("glk,glk->gl", r, r)
-            totals[3] = np.maximum(totals[3], power.max(axis=0))
-            for total in totals[:3]:
-                total += power.sum(axis=0)
-                power *= power
-    pooled[:, 3] /= np.maximum(1 - pooled[:, 3], 1e-6)
-    return pooled.reshape(-1, n_labellings)
+    squares = np.concatenate([(_residuals(block, basis) ** 2).sum(axis=1) for block in blocks])
+    typical = np.median(squares[squares > 1e-9]) if squares.max() > 1e-9 else 1
+    scales = np.sqrt(squares + _PRIOR_SAMPLES * typical / (n - basis.shape[1]))
+    pooled = np.zeros((4, n_labellings))
+    for block, scale in zip(blocks, np.array_split(scales, len(blocks)), strict=True):
+        genes = (_residuals(block, basis) / scale[:, None]).astype(np.float32)
+        r = (genes @ contrasts.reshape(-1, n).T).reshape(len(block), n_labellings, -1)
+        power = np.einsum("glk,glk->gl", r, r)
+        pooled[3] = np.maximum(pooled[3], power.max(axis=0))
+        for total in pooled[:3]:
+            total += power.sum(axis=0)
+            power *= power
+    pooled[3] /= np.maximum(1 - pooled[3], 1e-6)
+    return pooled
+
+
+def _residuals(rows: Floats, basis: Floats) -> Floats:
+    return rows - rows @ basis @ basis.T
