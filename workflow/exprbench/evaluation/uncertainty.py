@@ -150,15 +150,18 @@ def mean_group_size(labels: pd.Series, groups: pd.Series | None) -> float:
     return float(labels.groupby([labels, groups[labels.index]]).transform("size").mean())
 
 
-def share_estimate(hits: pd.Series, groups: pd.Series | None = None) -> tuple[float, float, float]:
+def share_estimate(
+    hits: pd.Series, groups: pd.Series | None = None, runs: int = 1
+) -> tuple[float, float, float]:
     """Return the mean of values from 0 to 1, indexed by sample, and Wilson's 95% interval.
 
-    A sample may recur, as in repeats, but each group counts as one trial at most.
+    A group counts as one trial at most, and values from several `runs`, such as repeats, as one run's.
     """
     if hits.empty:
         return np.nan, np.nan, np.nan
     counts = (hits.index if groups is None else groups[hits.index]).value_counts().to_numpy()
-    share, pull = float(hits.mean()), ndtri(0.975) ** 2 * (counts @ counts) / counts.sum() ** 2
+    trials = len(hits) / max(counts @ counts / len(hits), runs)
+    share, pull = float(hits.mean()), ndtri(0.975) ** 2 / trials
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = np.clip((share + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1).tolist()
     return share, min(low, share), max(high, share)
