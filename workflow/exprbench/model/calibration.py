@@ -9,6 +9,7 @@ from exprbench.arrays import Floats, Ints
 
 # Equally likely beforehand, in log odds per spread of the scores. Half of them amount to no signal.
 _SLOPES = np.geomspace(0.01, 20, 60)
+_FARTHEST = 5  # spreads from the centre
 _BISECTIONS = 30
 # A tree's or rule's few scores move a little from fit to fit, and must stay on their side of a threshold.
 _MARGIN = 0.04  # in standard deviations
@@ -34,6 +35,11 @@ class ScoreScale:
 def _class_sizes(y: Ints, groups: Ints) -> list[int]:
     """Count groups, so that neither repeats nor replicates pass for more samples."""
     return [len(np.unique(groups[y == label])) for label in (0, 1)]
+
+
+def _drawn_in(score: Floats, centre: float, spread: float) -> Floats:
+    """Standardise, so that no outlying score, such as naive Bayes gives, can decide the slope."""
+    return np.arcsinh(np.clip((score - centre) / spread, -_FARTHEST, _FARTHEST))
 
 
 def _intercepts(logits: Floats, share: float) -> Floats:
@@ -70,7 +76,7 @@ class Calibration:
         centre = float(np.mean([np.median(score[y == label]) for label in (0, 1)]))
         distances = np.abs(score - centre)
         spread = float(np.median(distances[distances > 0])) if distances.any() else 1.0
-        z = np.arcsinh((score - centre) / spread)
+        z = _drawn_in(score, centre, spread)
         logits = np.outer(_SLOPES, z)
         logits += _intercepts(logits, target.mean())[:, None]
         log_likelihood = (log_expit(logits) @ target + log_expit(-logits) @ (1 - target)) / len(y)
@@ -79,7 +85,7 @@ class Calibration:
         return cls(centre, spread, slope, intercept, lowest, highest)
 
     def probability(self, score: Floats) -> Floats:
-        z = np.arcsinh((score - self.centre) / self.spread)
+        z = _drawn_in(score, self.centre, self.spread)
         return expit(self.intercept + self.slope * z).clip(self.lowest, self.highest)
 
 
