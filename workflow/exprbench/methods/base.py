@@ -60,8 +60,12 @@ class Classifier(ClassifierMixin, BaseEstimator, ABC):
     def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         """Shift the fitted score so that 0 parts the classes, if `_fit` does not see to that."""
 
+    def moves_boundary(self, y: Ints) -> bool:
+        """Say whether fitting to these labels ends by moving the class boundary, which takes inner fits."""
+        return False
+
     def without_boundary(self) -> Self:
-        """Skip any work that only places the class boundary, for a caller that just ranks the scores."""
+        """Skip that move, for a caller that only ranks the scores or has held-out scores of its own."""
         return self
 
     def prepare(self, context: Context) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Give a model its probabilities and threshold, from scores that other fits gave to samples they had not seen."""
+"""Give a model its probabilities, boundary and threshold, from scores that other fits gave to samples they had not seen."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 from exprbench.arrays import Floats, Ints
 from exprbench.config.methods import ThresholdSettings
 from exprbench.errors import CannotFit
+from exprbench.methods.common.boundary import class_gap, midpoint_offset
 from exprbench.model.calibration import Calibration, ScoreScale, threshold_for
 from exprbench.model.model import Model
 from exprbench.model.task import Task
@@ -29,7 +30,7 @@ class HeldOutScores:
         """Take the scores, members by samples, that a model with score scales gave to the task's `rows`."""
         for member, score in zip(model.members, scores, strict=True):
             assert member.score_scale is not None
-            self._found[member.positive, member.part].append((rows, member.score_scale.apply(score)))
+            self._found[member.positive, member.part].append((rows, member.score_scale.apply(score + member.boundary)))
 
     def calibrate(self, model: Model, task: Task, threshold: ThresholdSettings | None) -> Model:
         """With no held-out score, as when a class has one training sample, the model has no probabilities."""
@@ -42,6 +43,9 @@ class HeldOutScores:
                 held_out = (score, (task.y[rows] == member.positive).astype(np.int64), task.groups[rows])
                 cut = threshold_for(*held_out, **dict(threshold)) if threshold else None
                 member = replace(member, calibration=Calibration.fit(*held_out), threshold=cut)
+                if member.class_share is not None and (scale := member.score_scale):
+                    offset = midpoint_offset(member.class_share, class_gap(*held_out[:2]))
+                    member = replace(member, boundary=scale.mean + scale.spread * offset)
             elif threshold:
                 raise CannotFit("too few training samples to place the `threshold`")
             members.append(member)

@@ -74,7 +74,7 @@ class _Reader:
         return {
             "n_features": len(description.features),
             "n_rules": n_rules,
-            "intercept": float(description.intercept - self.per_log_unit @ centre)
+            "intercept": float(description.intercept - self.member.boundary - self.per_log_unit @ centre)
             if len(centre)
             else math.nan,
             "settings": "; ".join(settings),

@@ -73,7 +73,7 @@ def placeholder_bytes(reason: str) -> bytes:
 def model_bytes(model: Model, even_if_large: bool = True) -> bytes:
     packer = _Packer()
     members = [
-        {"positive": member.positive, "part": member.part, "threshold": member.threshold}
+        {"positive": member.positive, "part": member.part, "threshold": member.threshold, "boundary": member.boundary}
         | {"kind": member.scorer.kind, "scorer": packer.record(member.scorer)}
         | {name: packer.record(getattr(member, name)) for name in _MEMBER_PARTS}
         for member in model.members
@@ -124,6 +124,7 @@ class _Unpacker:
                 positive=member["positive"],
                 part=member["part"],
                 threshold=member["threshold"],
+                boundary=member["boundary"],
                 scorer=self._record(scorer_class(member["kind"]), member["scorer"]),
                 **{name: self._record(kind, member[name]) for name, kind in _MEMBER_PARTS.items()},
             )

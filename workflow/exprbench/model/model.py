@@ -29,7 +29,10 @@ class Member:
     score_scale: ScoreScale | None = None  # to the scale of the next two
     calibration: Calibration | None = None
     threshold: float | None = None  # replaces the method's own decision
-    describe: Callable[[], Description] | None = None  # until it is saved
+    boundary: float = 0.0  # is taken off the score, so that its sign does not favour the larger class
+    # These serve only until the model is locked.
+    describe: Callable[[], Description] | None = None
+    class_share: float | None = None  # of the training samples, if the boundary is still to be placed
 
     def assess(self, values: Floats) -> Assessment:
         answer = self.scorer.assess(self.transform.apply(values))
@@ -45,7 +48,9 @@ class Member:
         common = self.score_scale.apply(score)
         if self.threshold is not None:
             predicted = (common > self.threshold).astype(np.int64)
-        return score, predicted, abstained, self.calibration.probability(common)
+        elif self.boundary:
+            predicted = (score > self.boundary).astype(np.int64)
+        return score - self.boundary, predicted, abstained, self.calibration.probability(common)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

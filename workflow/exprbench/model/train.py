@@ -39,10 +39,13 @@ def train(
         if "unlabelled" in variant.entry.uses:
             params["unlabelled"] = _unlabelled(task, training, spare if variant.uses_leftover else None)
         for part, estimator in build_estimator(variant, params, seed).parts().items():
-            estimator.fit(training.X, training.y, groups=training.groups)
+            # A model that will be calibrated gets its boundary from the same held-out scores.
+            unplaced = variant.probabilities and estimator.moves_boundary(training.y)
+            (estimator.without_boundary() if unplaced else estimator).fit(training.X, training.y, groups=training.groups)
             scorer = estimator.scorer()
             transform = training.transform.then_select(scorer.columns)
-            members.append(Member(positive, part, transform, scorer, describe=estimator.describe))
+            share = float(training.y.mean()) if unplaced else None
+            members.append(Member(positive, part, transform, scorer, describe=estimator.describe, class_share=share))
     return Model(tuple(task.classes), task.X.columns, tuple(members))
 
 
@@ -71,7 +74,8 @@ def build_estimator(variant: Variant, params: Mapping[str, Any], seed: int | Non
     estimator.set_params(**{**params, **variant.params})
     if not isinstance(estimator, Classifier):
         return ExternalClassifier(estimator)
-    return estimator.without_boundary() if variant.ranks_only or variant.threshold else estimator
+    as_published = variant.protocol == "published" and "balanced" not in variant.params
+    return estimator.without_boundary() if variant.ranks_only or as_published else estimator
 
 
 def preselect(variant: Variant, task: Task) -> Preselected:

@@ -8,7 +8,7 @@ import numpy as np
 
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.base import Classifier
-from exprbench.methods.common.boundary import class_gap
+from exprbench.methods.common.boundary import class_gap, midpoint_offset
 from exprbench.stats.folds import stratified_folds
 
 _INNER_FOLDS = 3
@@ -23,12 +23,11 @@ def held_out_threshold(
     The mean training score lies nearer the larger class, by a share of the gap between the two.
     That gap is measured on held-out samples, since the training scores exaggerate it.
     """
-    imbalance = y.mean() - 0.5
-    if not imbalance:
+    if y.mean() == 0.5:
         return float(score.mean())
     folds = stratified_folds(y, groups, _INNER_FOLDS, np.random.default_rng(seed))
     gaps = [class_gap(refit(train, test), y[test]) for train, test in folds]
-    return float(score.mean() - imbalance * max(np.mean(gaps or [class_gap(score, y)]), 0))
+    return float(score.mean()) + midpoint_offset(float(y.mean()), float(np.mean(gaps or [class_gap(score, y)])))
 
 
 class BalancedClassifier(Classifier):
@@ -45,9 +44,12 @@ class BalancedClassifier(Classifier):
     def without_boundary(self) -> Self:
         return self.set_params(balanced=False)
 
-    def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+    def moves_boundary(self, y: Ints) -> bool:
         sizes = np.bincount(y)
-        if self.balanced and len(sizes) == 2 and sizes.max() > _MOST_UNEQUAL * sizes.min():
+        return bool(self.balanced and len(sizes) == 2 and sizes.max() > _MOST_UNEQUAL * sizes.min())
+
+    def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
+        if self.moves_boundary(y):
             self.intercept_ -= self._threshold(X, y, groups)
 
     def _threshold(self, X: Floats, y: Ints, groups: Ints | None) -> float:

@@ -15,6 +15,11 @@ def class_gap(score: Floats, y: Ints) -> float:
     return float(score[y == 1].mean() - score[y == 0].mean())
 
 
+def midpoint_offset(share: float, gap: float) -> float:
+    """Return how far above the mean score the classes' midpoint lies, given class 1's share and the gap."""
+    return (0.5 - share) * max(gap, 0)
+
+
 def centre_on_classes(weights: Floats, training: Floats, y: Ints) -> tuple[Floats, float]:
     """Return rescaled weights, and an intercept, with which the training classes score -1 and 1 on average.
 
