@@ -55,6 +55,6 @@ def fetch_annotation(study: str, series: Path, link: Path, mirror: str | None = 
     geo, _, platform = study.partition("-")
     header = read_header(series.resolve())
     platform = choose_platform(header, geo, platform)
-    if header.is_sequencing or not _link_first(annotation_candidates(geo, platform), link, mirror):
+    if header.is_sequenced(platform) or not _link_first(annotation_candidates(geo, platform), link, mirror):
         logger.info("There is no annotation for %s.", platform)
         link.touch()

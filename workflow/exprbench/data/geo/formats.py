@@ -9,7 +9,7 @@ import pandas as pd
 
 from exprbench.data.compression import unpacked
 from exprbench.data.formats.source import check_size
-from exprbench.data.geo.annotation import identifier_annotation
+from exprbench.data.geo.annotation import probe_table
 from exprbench.data.geo.header import read_matrix_header
 from exprbench.data.geo.soft import Attributes, records, text_rows
 from exprbench.data.geo.values import read_column_names, read_numbers, read_soft_numbers, side_by_side
@@ -98,7 +98,14 @@ def read_dataset(path: Path, platform: str) -> Contents:
         for sample in samples.keys() & re.findall(r"GSM\d+", ",".join(subset["sample_id"])):
             samples[sample]["characteristics"].append(f"{subset['type'][0]}: {subset['description'][0]}")
     table = last.tables[0][1]
-    return Contents(samples, read_soft_numbers(table, list(samples), str(path)), identifier_annotation(table))
+    return Contents(samples, read_soft_numbers(table, list(samples), str(path)), probe_table(table, [0, 1]))
+
+
+def read_counts(path: Path) -> pd.DataFrame:
+    """Read NCBI's RNA-seq counts: Entrez ids by the samples of all of a series' platforms."""
+    with unpacked(path) as file:
+        names = read_column_names(file)
+        return read_numbers(file, names, names[1:], str(path), id_column="GeneID")
 
 
 def read_series_table(path: Path, name: str) -> pd.DataFrame:

@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 
@@ -11,8 +12,8 @@ from exprbench.config.dataset import DatasetSettings
 from exprbench.data.formats.source import Source
 from exprbench.data.geo.annotation import read_annotation
 from exprbench.data.geo.fields import sample_table
-from exprbench.data.geo.formats import read_dataset, read_family, read_matrix, read_series_table
-from exprbench.data.geo.header import choose_platform, read_header
+from exprbench.data.geo.formats import read_counts, read_dataset, read_family, read_matrix, read_series_table
+from exprbench.data.geo.header import Header, choose_platform, read_header, supplementary_advice
 from exprbench.data.record import Record
 from exprbench.data.samples import join_table
 from exprbench.errors import InputError
@@ -25,8 +26,8 @@ class GeoStudy:
     """One platform's part of a series.
 
     `values` is features by samples, and has no rows if GEO holds the values only in supplementary files.
-    `samples` is a text table by accession. `annotation` gives each feature's `symbol`, `entrez` and `genbank`
-    as GEO has them, with "///" between several. `steps` and `notes` belong in the dataset's record.
+    `samples` is a text table by accession. `annotation` is the platform's own table, as text by feature.
+    `steps` and `notes` belong in the dataset's record, and so do the samples that NCBI's counts `left_out`.
     """
 
     accession: str
@@ -40,21 +41,15 @@ class GeoStudy:
     supplementary: list[str]
     steps: list[str]
     notes: list[str]
+    declared_values: Literal["counts"] | None = None
+    left_out: tuple[str, ...] = ()
 
     def require_values(self) -> None:
-        if len(self.values):
-            return
-        tables = [url for url in self.supplementary if not url.endswith(".tar")]
-        offers = "".join(f"\n    expression: {url}" for url in tables)
-        advice = (
-            f"Add the supplementary file that has one column per sample to the dataset:{offers}"
-            if tables
-            else "Build a table of genes by samples from its supplementary files and give it as `expression`."
-        )
-        raise InputError(
-            f"{self.accession} has an empty matrix, as is usual for RNA-seq: it describes "
-            f"{len(self.samples)} samples but holds no values. {advice}"
-        )
+        if not len(self.values):
+            raise InputError(
+                f"{self.accession} has an empty matrix, as is usual for RNA-seq: it describes "
+                f"{len(self.samples)} samples but holds no values. {supplementary_advice(self.supplementary)}"
+            )
 
 
 def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoStudy:
@@ -66,46 +61,92 @@ def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoS
     if geo not in (held := header.series.get("geo_accession", [geo])):
         raise InputError(f"{path} holds {held[0]}, not {geo}. Delete it and fetch it again.")
     platform = choose_platform(header, geo, settings.platform)
-    attributes, values, annotation = _READERS[header.format](path, platform)
-    record = Record(steps=[f"Read {geo} on {platform} from {path.name}."])
-    notes = record.notes
+    study = _read(path, header, geo, platform, ";" if settings.unpack is True else settings.unpack or None)
+    record = Record(steps=study.steps, notes=study.notes)
 
-    separator = ";" if settings.unpack is True else settings.unpack or None
-    samples = sample_table(attributes, separator)
     if name := settings.series_table:
-        family = files.get("family", path)
+        family, samples = files.get("family", path), study.samples
         source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
         samples = _with_series_table(samples, read_series_table(family, name), source, record)
-
-    if "annotation" in paths and not settings.annotation:
+        study = replace(study, samples=samples)
+    if "counts" in files:
+        return _with_counts(study, files["counts"])
+    if "annotation" in files and not settings.annotation:
         if files["annotation"].stat().st_size:  # an empty file records that there was none to fetch
-            annotation = read_annotation(files["annotation"], platform)
-            record.steps.append(f"Read the annotation of {platform} from {files['annotation'].name}.")
-        if len(values) and (annotation is None or annotation[["symbol", "entrez"]].isna().all(axis=None)):
-            notes.append(
+            study = _with_annotation(study, files["annotation"])
+        if len(study.values) and study.annotation is None:
+            study.notes.append(
                 f"Found no annotation that names the genes of {platform}. Give a table of its probes and "
                 "their genes as `annotation`."
             )
-    values = values.rename_axis(index="feature", columns="sample")
-    if annotation is not None and len(values):
-        annotation = annotation.reindex(values.index)
+    return study
 
+
+def read_series_file(path: str | Path) -> GeoStudy:
+    """Read a series matrix or a SOFT file of one platform, with whatever annotation it holds itself."""
+    path = Path(path)
+    header = read_header(path)
+    geo = header.series.get("geo_accession", [path.name])[0]
+    if len(header.platforms) > 1:
+        raise InputError(
+            f"{path} holds several platforms. Give `geo: {geo}` in place of the file, and `platform` with "
+            f"one of: {', '.join(header.platforms)}."
+        )
+    study = _read(path, header, geo, next(iter(header.platforms), ""), None)
+    return _with_annotation(study, path) if header.format == "family" else study
+
+
+def _read(path: Path, header: Header, geo: str, platform: str, separator: str | None) -> GeoStudy:
+    attributes, values, annotation = _READERS[header.format](path, platform)
+    values = values.rename_axis(index="feature", columns="sample")
     organisms = Counter(
         name for own in attributes.values() for name in own.get("organism_ch1", own.get("organism", []))
     )
-    offered = header.series.get("supplementary_file", [])
     return GeoStudy(
         accession=geo,
         platform=platform,
         values=values,
-        samples=samples,
-        annotation=annotation,
+        samples=sample_table(attributes, separator),
+        annotation=None if annotation is None else annotation.reindex(values.index),
         organism=max(organisms, key=organisms.__getitem__, default=""),
         two_colour=any(own.get("channel_count") == ["2"] for own in attributes.values()),
-        supplementary=[url.replace("ftp://", "https://", 1) for url in offered if "://" in url],
-        sequenced=header.is_sequencing,
-        steps=record.steps,
-        notes=notes,
+        supplementary=header.supplementary,
+        sequenced=header.is_sequenced(platform),
+        steps=[f"Read {geo} on {platform} from {path.name}."],
+        notes=[],
+    )
+
+
+def _with_annotation(study: GeoStudy, path: Path) -> GeoStudy:
+    """Without values, the whole platform's table is kept, for the features of the user's `expression`."""
+    table = read_annotation(path, study.platform)
+    if table is None:
+        return study
+    study.steps.append(f"Read the annotation of {study.platform} from {path.name}.")
+    return replace(study, annotation=table.reindex(study.values.index) if len(study.values) else table)
+
+
+def _with_counts(study: GeoStudy, path: Path) -> GeoStudy:
+    counts = read_counts(path).rename_axis(index="feature", columns="sample")
+    counted = study.samples.index.isin(counts.columns)
+    samples, left_out = study.samples[counted], tuple(study.samples.index[~counted])
+    if samples.empty:
+        raise InputError(
+            f"NCBI's counts for {study.accession} hold none of its samples on {study.platform}. "
+            f"{supplementary_advice(study.supplementary)}"
+        )
+    study.steps.append(
+        f"Took the counts of {len(samples)} samples from NCBI, which makes them from the raw reads with "
+        "HISAT2 and featureCounts. They are not the authors' own."
+    )
+    if left_out:
+        study.notes.append(
+            f"NCBI's counts leave out {len(left_out)} of the {len(counted)} samples, as they do where "
+            f"reads align badly: {', '.join(left_out)}."
+        )
+    values, genes = counts[samples.index], counts.index.to_frame(name="GeneID")
+    return replace(
+        study, values=values, samples=samples, annotation=genes, declared_values="counts", left_out=left_out
     )
 
 

@@ -23,13 +23,19 @@ def read_column_names(file: BufferedIOBase) -> list[str]:
 
 
 def read_numbers(
-    file: BufferedIOBase, names: Sequence[str], wanted: Sequence[str], where: str, *, quoted: bool = False
+    file: BufferedIOBase,
+    names: Sequence[str],
+    wanted: Sequence[str],
+    where: str,
+    *,
+    id_column: str = "ID_REF",
+    quoted: bool = False,
 ) -> pd.DataFrame:
-    """Read a table whose columns are `names`. Return those `wanted`, indexed by ID_REF."""
+    """Read a table whose columns are `names`. Return those `wanted`, indexed by `id_column`."""
     position = {name.upper(): number for number, name in reversed(list(enumerate(names)))}
-    if absent := [name for name in ("ID_REF", *wanted) if name.upper() not in position]:
+    if absent := [name for name in (id_column, *wanted) if name.upper() not in position]:
         raise InputError(f"{where} has no column {', '.join(absent[:5])}.")
-    ids, columns = position["ID_REF"], [position[name.upper()] for name in wanted]
+    ids, columns = position[id_column.upper()], [position[name.upper()] for name in wanted]
     try:
         table = pd.read_csv(
             file,
