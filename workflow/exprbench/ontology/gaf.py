@@ -10,7 +10,15 @@ from exprbench.data.compression import read_bytes
 from exprbench.data.symbols import updated_symbols
 from exprbench.errors import InputError
 
-_COLUMNS = {"symbol": "f2", "qualifier": "f3", "term": "f4", "evidence": "f6", "taxon": "f12"}
+_COLUMNS = {
+    "database": "f0",
+    "symbol": "f2",
+    "qualifier": "f3",
+    "term": "f4",
+    "evidence": "f6",
+    "type": "f11",
+    "taxon": "f12",
+}
 _HEADER = re.compile(rb"(?:\xef\xbb\xbf)?(?:!.*\n|\s*\n)*")
 _HUMAN = re.compile(r"(?i)(ncbi)?taxon:9606\b")
 
@@ -40,6 +48,8 @@ def read_gaf(path: Path) -> dict[str, list[str]]:
         ) from None
     rows = table.rename_columns(list(_COLUMNS)).to_pandas()
     rows = rows[~rows["qualifier"].str.contains("NOT") & (rows["evidence"] != "ND") & (rows["symbol"] != "")]
+    # Files also list protein complexes and single transcripts, under names that are no gene's.
+    rows = rows[~rows["type"].str.contains("complex") & (rows["database"] != "RNAcentral")]
     codes, distinct = rows["symbol"].factorize()
     symbols = distinct.tolist()
     if all(map(_HUMAN.match, rows["taxon"].unique())):
