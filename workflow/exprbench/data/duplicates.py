@@ -1,20 +1,30 @@
 """Find the same sample twice, in two datasets or in one.
 
 Names such as S1 collide, and the raw profiles of different patients correlate at up to 0.99. So samples
-match by GSM accession, or by a correlation above 0.95 once each gene is standardised.
+match by GSM accession, or by a correlation above 0.95 once each gene is standardised, or as part of a
+whole cohort that `pairing` recognises.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.dataset import Dataset
+from exprbench.data.dataset import Dataset, StoredDataset
+from exprbench.data.duplicate_screen import Sketch
+from exprbench.data.pairing import (
+    ENOUGH_GENES,
+    FEWEST_GENES,
+    Pairing,
+    confirmed_pairing,
+    pairing_without_ids,
+    profiles,
+)
 
+SHARED_COLUMNS = ["dataset", "sample", "other_dataset", "other", "correlation", "matched_by"]
+_OTHER_SIDE = {"dataset": "other_dataset", "sample": "other", "other_dataset": "dataset", "other": "sample"}
 THRESHOLD = 0.95
-# Over fewer genes, high correlations arise by chance, and only a copy counts.
-_ENOUGH_GENES = 50
 _ENOUGH_FOR_A_COPY = 10
 _COPY = 0.99999
 _MOST_GENES = 5000
@@ -22,15 +32,46 @@ _ENOUGH_SAMPLES = 4
 _NEIGHBOUR = 5
 
 
+def find_shared_samples(datasets: Sequence[Dataset]) -> pd.DataFrame:
+    """Return every sample that two datasets have in common, once from each side.
+
+    Each dataset is read once and screened against sketches of the narrower ones, which are read again
+    only if they may share samples with it.
+    """
+    sketches: dict[int, Sketch] = {}
+    found = {}
+    for at in sorted(range(len(datasets)), key=lambda at: len(_view(datasets[at]).features)):
+        dataset = _view(datasets[at])
+        sketch = Sketch(dataset)
+        for other in (other for other, shrunk in sketches.items() if sketch.may_share_samples(shrunk)):
+            pairs = shared_samples(dataset, _view(datasets[other]))
+            found[at, other] = pairs.assign(dataset=dataset.name, other_dataset=datasets[other].name)
+            found[other, at] = found[at, other].rename(columns=_OTHER_SIDE)
+        sketch.shrink()
+        sketches[at] = sketch
+    tables = [found[pair][SHARED_COLUMNS] for pair in sorted(found) if len(found[pair])]
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=SHARED_COLUMNS)
+
+
+def _view(dataset: Dataset) -> Dataset:
+    """A stored dataset keeps what it has read, so read through a view that is then dropped."""
+    return StoredDataset(dataset.folder) if isinstance(dataset, StoredDataset) else dataset
+
+
 def shared_samples(a: Dataset, b: Dataset) -> pd.DataFrame:
-    """Return `sample` (of a), `other` (of b), `correlation` and `matched_by` (accession or correlation)."""
+    """Return `sample` (of a), `other` (of b), their `correlation` and what they were `matched_by`."""
+    labels = a.samples["label"], b.samples["label"]
     correlation = np.full((len(a.samples), len(b.samples)), np.nan)
     similar = np.zeros(correlation.shape, dtype=bool)
-    for x, y in _common_values(a, b):
+    levels, pairing = list(_common_values(a, b)), None
+    for x, y in levels:
         for attempt in _correlations_between(x, y):
             correlation = np.fmax(correlation, attempt)
-            similar |= _standing_out(attempt, x.shape[1], a.samples["label"], b.samples["label"])
-    return _pairs(a, b, correlation, similar, np.ones_like(similar))
+            similar |= _standing_out(attempt, x.shape[1], *labels)
+        pairing = pairing or confirmed_pairing(x, y, labels)
+    if not levels and FEWEST_GENES <= min(len(a.features), len(b.features)) < ENOUGH_GENES:
+        pairing = pairing_without_ids(a.probes.to_numpy(), b.probes.to_numpy(), labels)
+    return _pairs(a, b, correlation, similar, np.ones_like(similar), pairing)
 
 
 def duplicate_pairs(dataset: Dataset) -> pd.DataFrame:
@@ -39,8 +80,8 @@ def duplicate_pairs(dataset: Dataset) -> pd.DataFrame:
     correlation = np.full((len(x), len(x)), np.nan)
     similar = np.zeros(correlation.shape, dtype=bool)
     if x.shape[1] >= _ENOUGH_FOR_A_COPY and len(x) >= _ENOUGH_SAMPLES:
-        profiles = _profiles(x, x)
-        correlation = profiles @ profiles.T
+        own = profiles(x, x)
+        correlation = own @ own.T
         labels = dataset.samples["label"]
         similar = _standing_out(correlation, x.shape[1], labels, labels)
     return _pairs(dataset, dataset, correlation, similar, np.triu(np.ones_like(similar), 1))
@@ -57,39 +98,33 @@ def _common_values(a: Dataset, b: Dataset) -> Iterator[tuple[Floats, Floats]]:
     if len(probes.difference(a.genes.columns.intersection(b.genes.columns))) > len(a.features) / 2:
         levels.append((a.probes, b.probes))
     for x, y in levels:
-        common = _thinned(x.columns.intersection(y.columns))
-        if len(common) >= _ENOUGH_FOR_A_COPY:
+        common = _thinned(x.columns.intersection(y.columns).sort_values())
+        if len(common) >= FEWEST_GENES:
             yield x[common].to_numpy(), y[common].to_numpy()
 
 
-def _profiles(values: Floats, reference: Floats) -> Floats:
-    """Standardise genes as in the reference samples, then scale rows so that products are correlations."""
-    spread = reference.std(axis=0)
-    scores = (values - reference.mean(axis=0)) / np.where(spread > 1e-9, spread, np.inf)
-    scores -= scores.mean(axis=1, keepdims=True)
-    return scores / np.maximum(np.linalg.norm(scores, axis=1, keepdims=True), 1e-12)
-
-
 def _correlations_between(x: Floats, y: Floats) -> list[Floats]:
-    """Standardise in up to three ways, as a sample's z-scores depend on the company it keeps."""
-    attempts = []
+    """Standardise in up to three ways, as a sample's z-scores depend on the other samples."""
+    attempts: list[Floats] = []
+    if x.shape[1] < _ENOUGH_FOR_A_COPY:
+        return attempts
     larger = max(x, y, key=len)
     if len(larger) >= _ENOUGH_SAMPLES:  # finds a few samples taken unchanged from the larger dataset
-        attempts.append(_profiles(x, larger) @ _profiles(y, larger).T)
+        attempts.append(profiles(x, larger) @ profiles(y, larger).T)
     if min(len(x), len(y)) >= _ENOUGH_SAMPLES:
-        own = _profiles(x, x) @ _profiles(y, y).T
+        own = profiles(x, x) @ profiles(y, y).T
         attempts.append(own)
         best = own.argmax(axis=1)
         likely = np.flatnonzero((own.argmax(axis=0)[best] == np.arange(len(x))) & (own.max(axis=1) > 0.6))
-        if len(likely) >= 2 * _ENOUGH_SAMPLES:  # the same company on both sides
-            attempts.append(_profiles(x, x[likely]) @ _profiles(y, y[best[likely]]).T)
+        if len(likely) >= 2 * _ENOUGH_SAMPLES:  # the same reference samples on both sides
+            attempts.append(profiles(x, x[likely]) @ profiles(y, y[best[likely]]).T)
     return attempts
 
 
 def _standing_out(correlation: Floats, n_genes: int, labels: pd.Series, other_labels: pd.Series) -> Bools:
     """Mark the high correlations that a strong difference between classes does not explain."""
     copies = correlation > _COPY
-    if n_genes < _ENOUGH_GENES:
+    if n_genes < ENOUGH_GENES:
         return copies
     high = correlation > THRESHOLD
     return copies | (high & _singular(correlation, other_labels) & _singular(correlation.T, labels).T)
@@ -108,16 +143,28 @@ def _singular(correlation: Floats, labels: pd.Series) -> Bools:
     return near
 
 
-def _pairs(a: Dataset, b: Dataset, correlation: Floats, similar: Bools, considered: Bools) -> pd.DataFrame:
+def _pairs(
+    a: Dataset,
+    b: Dataset,
+    correlation: Floats,
+    similar: Bools,
+    considered: Bools,
+    pairing: Pairing | None = None,
+) -> pd.DataFrame:
+    matched_by = np.where(similar, "correlation", "")
+    if pairing:
+        rows, others, proposer = pairing
+        is_new = ~similar[rows].any(axis=1) & ~similar[:, others].any(axis=0)
+        matched_by[rows[is_new], others[is_new]] = proposer
     codes, _ = pd.factorize(pd.concat([a.samples["accession"], b.samples["accession"]]))
-    own, others = codes[: len(a.samples), None], codes[None, len(a.samples) :]
-    same = (own == others) & (own >= 0)
-    rows, columns = np.nonzero((same | similar) & considered)
+    own, theirs = codes[: len(a.samples), None], codes[None, len(a.samples) :]
+    matched_by[(own == theirs) & (own >= 0)] = "accession"
+    rows, columns = np.nonzero((matched_by != "") & considered)
     return pd.DataFrame(
         {
             "sample": a.samples.index[rows],
             "other": b.samples.index[columns],
             "correlation": correlation[rows, columns].clip(-1, 1).round(6),
-            "matched_by": pd.array(np.where(same[rows, columns], "accession", "correlation"), "str"),
+            "matched_by": pd.array(matched_by[rows, columns], "str"),
         }
     )
