@@ -74,6 +74,8 @@ DATASET = (
     "!dataset_table_begin\nID_REF\tIDENTIFIER\tGSM1\tGSM2\n007\tTrp53\t1\tnull\n12\tAI123456\t3\t4\n"
     "!dataset_table_end\n"
 )
+PLATFORM = "^PLATFORM = GPL7\n!platform_table_begin\nID\tBlast Gene Symbol\n007\tMYC\n!platform_table_end\n"
+COUNTS = "GeneID\tGSM3\tGSM9\tGSM1\n7157\t30\t90\t10\n4609\t3\t9\t1\n"
 
 
 def packed(path, text):

@@ -1,6 +1,7 @@
 """A web server on this machine that serves a folder and misbehaves on request."""
 
 import threading
+import zlib
 from collections import defaultdict
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,6 +19,18 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body)
 
+    def send_file(self, body, cut=False):
+        status, headers = 200, {}
+        if self.server.resumes:
+            headers["ETag"] = f'"{zlib.crc32(body)}"'
+            if "Range" in self.headers and self.headers["If-Range"] == headers["ETag"]:
+                start = int(self.headers["Range"].removeprefix("bytes=").removesuffix("-"))
+                headers["Content-Range"] = f"bytes {start}-{len(body) - 1}/{len(body)}"
+                status, body = 206, body[start:]
+        sent = body[: len(body) // 2] if cut else body
+        self.server.bytes_sent += len(sent)
+        self.answer(status, sent, {"Content-Length": len(body), **headers})
+
     def do_GET(self):
         server = self.server
         with server.lock:
@@ -31,10 +44,12 @@ class Handler(BaseHTTPRequestHandler):
             server.active -= 1
         file = server.folder / unquote(self.path).lstrip("/")
         body = file.read_bytes() if file.is_file() else None
+        if file.is_dir():
+            body = "".join(f'<a href="{each.name}">{each.name}</a>' for each in file.iterdir()).encode()
         if fault == "silence":
             server.closing.wait()
         elif fault == "cut stream":
-            self.answer(200, body[: len(body) // 2], {"Content-Length": len(body)})
+            self.send_file(body, cut=True)
         elif fault == "cut file":
             self.answer(200, body[: len(body) // 2])
         elif fault == "captcha":
@@ -46,7 +61,7 @@ class Handler(BaseHTTPRequestHandler):
         elif body is None:
             self.answer(404)
         else:
-            self.answer(200, body)
+            self.send_file(body)
 
 
 @contextmanager
@@ -55,7 +70,8 @@ def serving(folder):
     server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
     server.folder, server.faults, server.requests = folder, defaultdict(list), []
     server.lock, server.closing = threading.Lock(), threading.Event()
-    server.delay = server.active = server.most_active = 0
+    server.delay = server.active = server.most_active = server.bytes_sent = 0
+    server.resumes = False
     server.url = f"http://127.0.0.1:{server.server_port}"
     threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
     try:

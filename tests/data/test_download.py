@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from exprbench.config.files import FileSettings
 from exprbench.data import download as module
 from exprbench.data.download import NotFound, download
-from exprbench.data.geo.addresses import annotation_candidates, series_candidates
-from exprbench.data.geo.fetch import fetch_annotation, fetch_series
 from exprbench.data.locations import local_path
 from exprbench.errors import InputError
-from geo_examples import ANNOT, EMPTY_MATRIX, FAMILY, MATRIX, mirrored
+from geo_examples import MATRIX, mirrored
 from loopback import serving
 
 NAME = "GSE1001_series_matrix.txt.gz"
@@ -40,7 +39,7 @@ def cached():
 
 
 def test_a_file_is_fetched_once(server):
-    ref = {"url": URL, "sha256": hashlib.sha256(server.body).hexdigest()}
+    ref = FileSettings(url=URL, sha256=hashlib.sha256(server.body).hexdigest())
     assert download(ref, server.url).read_bytes() == download(ref, server.url).read_bytes() == server.body
     assert server.requests == [f"/files.test/geo/{NAME}"]
     assert cached() == [Path(local_path(URL))]
@@ -88,7 +87,7 @@ def test_an_unreachable_server_is_named_without_its_password():
 
 
 def test_a_wrong_sum_is_refused_before_and_after_caching(server):
-    ref = {"url": URL, "sha256": "0" * 64}
+    ref = FileSettings(url=URL, sha256="0" * 64)
     with pytest.raises(InputError, match="not kept"):
         download(ref, server.url)
     assert not cached()
@@ -147,42 +146,31 @@ def test_a_mirror_folder_is_never_left():
         download(URL, "mirrror")
 
 
-def test_geo_addresses():
-    root = "https://ftp.ncbi.nlm.nih.gov/geo"
-    assert series_candidates("GSE6919", "GPL8300") == [
-        f"{root}/series/GSE6nnn/GSE6919/matrix/GSE6919-GPL8300_series_matrix.txt.gz",
-        f"{root}/series/GSE6nnn/GSE6919/matrix/GSE6919_series_matrix.txt.gz",
-        f"{root}/series/GSE6nnn/GSE6919/soft/GSE6919_family.soft.gz",
-    ]
-    assert series_candidates("GDS507", None) == [f"{root}/datasets/GDSnnn/GDS507/soft/GDS507.soft.gz"]
-    assert annotation_candidates("GDS507", "GPL96") == [f"{root}/platforms/GPLnnn/GPL96/annot/GPL96.annot.gz"]
+@pytest.mark.parametrize("url", ["https://files.test/a.tsv.gz", "https://files.test/a.tsv"])
+def test_a_cut_download_goes_on_and_progress_is_no_failure(server, url):
+    whole = mirrored(server.folder, url, str(list(range(3000)))).read_bytes()
+    server.resumes, server.faults[Path(url).name] = True, ["cut stream"] * 8
+    assert download(url, server.url).read_bytes() == whole
+    assert (len(server.requests), server.bytes_sent) == (9, len(whole))
 
 
-def test_geo_falls_back_only_when_a_file_does_not_exist(server):
-    annot, family = annotation_candidates("GSE1001", "GPL7")
-    series, annotation = Path("links/series"), Path("links/annotation")
-    with pytest.raises(InputError, match="add `platform`"):
-        fetch_series("GSE1001", series, server.url)
-    mirrored(server.folder, family, FAMILY)
-    mirrored(server.folder, annot, ANNOT)
-    fetch_series("GSE1001-GPL7", series, server.url)
-    assert series.samefile(local_path(family))
-
-    server.faults["GPL7.annot.gz"] = [500] * 5
-    with pytest.raises(InputError, match=r"(?s)500.*links/annotation"):
-        fetch_annotation("GSE1001-GPL7", series, annotation, server.url)
-    fetch_annotation("GSE1001-GPL7", series, annotation, server.url)
-    assert annotation.samefile(local_path(annot))
-
-    server.requests.clear()
-    fetch_series("GSE1001-GPL8", Path("links/other"), server.url)
-    assert not server.requests
+def test_a_file_revised_between_attempts_is_not_spliced(server, monkeypatch):
+    file = server.folder / "files.test/a.tsv"
+    file.write_text("old " * 100)
+    monkeypatch.setattr("time.sleep", lambda _: file.write_text("new " * 100))
+    server.resumes, server.faults["a.tsv"] = True, ["cut stream"]
+    assert download("https://files.test/a.tsv", server.url).read_text() == "new " * 100
 
 
-def test_no_annotation_is_sought_for_sequencing(server):
-    series = mirrored(Path(), "series", EMPTY_MATRIX)
-    fetch_annotation("GSE1001", series, Path("annotation"), server.url)
-    assert not server.requests and Path("annotation").read_bytes() == b""
+def test_a_name_in_the_query_is_kept_and_checked(server):
+    url = "https://files.test/download/?acc=1&file=a.tsv.gz"
+    server.faults["?acc=1&file=a.tsv.gz"] = [(200, b"Too many requests"), (200, server.body)]
+    path = download(url, server.url)
+    assert path.name.endswith("-a.tsv.gz") and path.read_bytes() == server.body
+    nameless = path.rename(str(path).removesuffix("a.tsv.gz"))
+    assert download(url, server.url) == nameless and len(server.requests) == 2
+    Path("resources/downloads").rename("copy")
+    assert download(url, "copy").read_bytes() == server.body
 
 
 def test_real_files_pass_the_checks(shared):
@@ -192,4 +180,4 @@ def test_real_files_pass_the_checks(shared):
             name = name.removeprefix("./")
             if "GSE781" not in name:
                 server.faults[Path(name).name] = [429, "cut stream"]
-                assert download({"url": f"https://{name}", "sha256": digest}, server.url).is_file()
+                assert download(FileSettings(url=f"https://{name}", sha256=digest), server.url).is_file()

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from exprbench.config.dataset import DatasetSettings
+from exprbench.data.fetch import fetch_dataset
 from exprbench.data.geo import soft
 from exprbench.data.geo.addresses import geo_files
-from exprbench.data.geo.annotation import read_annotation
-from exprbench.data.geo.fetch import fetch_annotation, fetch_series
-from exprbench.data.geo.read import read_geo
+from exprbench.data.geo.read import read_geo, read_series_file
 from exprbench.errors import InputError
 from geo_examples import ANNOT, DATASET, EMPTY_MATRIX, FAMILY, MATRIX, packed
 
@@ -18,7 +18,7 @@ def read(tmp_path):
     def read(series, annotation=None, **spec):
         texts = {"series": series, "annotation": annotation, "family": FAMILY}
         paths = {role: packed(tmp_path / role, text) for role, text in texts.items() if text is not None}
-        return read_geo({"geo": "GSE1001", "platform": "GPL7", **spec}, paths)
+        return read_geo(DatasetSettings.of({"geo": "GSE1001", "platform": "GPL7", **spec}), paths)
 
     return read
 
@@ -40,7 +40,11 @@ def test_both_formats_give_the_same_study(read, text, newline, monkeypatch):
         ["second", "normal tissue", "", "61"],
         ["third µ", "tumour", "1", "NA"],
     ]
-    assert cells(study.annotation) == [["TP53", "7157", "U1"], ["HBA1///HBA2", "3039///3040", "U2"], [""] * 3]
+    assert cells(study.annotation.loc[:, "GB_ACC":"ENTREZ_GENE_ID"]) == [
+        ["U1", '"5 prime', "TP53", "7157"],
+        ["U2", "", "HBA1 /// HBA2", "3039 /// 3040"],
+        ["", "", "---", ""],
+    ]
     assert (study.organism, study.two_colour) == ("Homo sapiens", False)
 
 
@@ -54,28 +58,28 @@ def test_the_platform_is_never_guessed(read):
 
 
 def test_annot_file(read):
-    assert read(MATRIX, ANNOT).annotation["symbol"].fillna("").tolist() == ["ESR1", "", "HBA1///HBA2"]
+    assert read(MATRIX, ANNOT).annotation["Gene symbol"].fillna("").tolist() == ["ESR1", "", "HBA1///HBA2"]
     with pytest.raises(InputError, match="no table for GPL7"):
         read(MATRIX, ANNOT.replace("GPL7", "GPL8"))
 
 
-@pytest.mark.parametrize(
-    ("header", "row", "expected"),
-    [
-        ("GENE\tGENE_SYMBOL\tGENE_NAME", "7157\tTP53\ttumor protein p53", ["TP53", "7157", ""]),
-        ("ILMN_Gene\tEntrez_Gene_ID\tSymbol", "C1ORF43\t25912\tC1orf43", ["C1orf43", "25912", ""]),
-        ("ORF\tGENE_NAME", "7157\ttumor protein p53", ["", "7157", ""]),
-        ("ORF\tGene Symbol", "TP53\t", ["TP53", "", ""]),
-        (
-            "GB_LIST\tgene_assignment",
-            "U1,U2\tNM_1 // TP53 // p53, a // 17p // 7157 /// NM_2 // TP53 // p53 // 17p // 7157",
-            ["TP53", "7157", "U1///U2"],
-        ),
-    ],
-)
-def test_makers_name_their_columns_differently(tmp_path, header, row, expected):
-    text = f"^PLATFORM = GPL7\n!platform_table_begin\nID\t{header}\n1\t{row}\n!platform_table_end\n"
-    assert cells(read_annotation(packed(tmp_path / "platform", text))) == [expected]
+def test_a_series_file_on_disk(tmp_path):
+    matrix = read_series_file(packed(tmp_path / "matrix", MATRIX))
+    assert (matrix.accession, matrix.platform, matrix.values.shape) == ("GSE1001", "GPL7", (3, 3))
+    assert matrix.annotation is None and matrix.declared_values is None
+    family = read_series_file(packed(tmp_path / "one", FAMILY.replace("!Series_platform_id = GPL8\n", "")))
+    assert family.annotation["Gene Symbol"]["007"] == "TP53"
+    with pytest.raises(InputError, match=r"`geo: GSE1001`.*GPL8, GPL7"):
+        read_series_file(packed(tmp_path / "two", FAMILY))
+
+
+def test_sequencing_is_judged_by_the_platforms_samples(read):
+    types = "!Series_type = Expression profiling by array\n!Series_type = Other\n!Series_platform_id = GPL8"
+    family = FAMILY.replace("!Series_platform_id = GPL8", types)
+    for platform, kind in {"GPL7": "RNA", "GPL8": "SRA"}.items():
+        line = f"!Sample_platform_id = {platform}"
+        family = family.replace(line, f"!Sample_type = {kind}\n{line}")
+    assert (read(family).sequenced, read(family, platform="GPL8").sequenced) == (False, True)
 
 
 def test_series_table(read):
@@ -97,7 +101,7 @@ def test_dataset(read):
     study = read(DATASET, geo="GDS5", platform=None)
     np.testing.assert_array_equal(study.values, [[1, np.nan], [3, 4]])
     assert cells(study.samples[["disease state", "source_name"]]) == [["well", "liver"], ["ill", "lung"]]
-    assert cells(study.annotation) == [["Trp53", "", ""], ["", "", "AI123456"]]
+    assert cells(study.annotation) == [["Trp53"], ["AI123456"]]
     assert (study.organism, study.two_colour) == ("Mus musculus", True)
 
 
@@ -136,7 +140,7 @@ def test_a_cut_gzip(tmp_path):
     path = packed(tmp_path / "series", MATRIX)
     path.write_bytes(path.read_bytes()[:-20])
     with pytest.raises(InputError, match="cut short"):
-        read_geo({"geo": "GSE1001"}, {"series": path})
+        read_series_file(path)
 
 
 @pytest.fixture
@@ -145,11 +149,9 @@ def real(shared, tmp_path, monkeypatch):
 
     def real(study):
         geo, _, platform = study.partition("-")
-        spec = {"geo": geo, "platform": platform}
-        paths = {role: Path(ref) for role, ref in geo_files(spec).items()}
-        fetch_series(study, paths["series"], str(shared / "mirror"))
-        fetch_annotation(study, paths["series"], paths["annotation"], str(shared / "mirror"))
-        return read_geo(spec, paths)
+        settings = DatasetSettings(geo=geo, platform=platform or None, expression="unread.tsv")
+        fetch_dataset(settings, str(shared / "mirror"))
+        return read_geo(settings, {role: file.path for role, file in geo_files(settings).items()})
 
     return real
 
@@ -180,7 +182,7 @@ def test_real_series_on_two_platforms_and_its_dataset(real):
         588680960.6, abs=0.01
     )
     assert first.samples["source_name"].value_counts().tolist() == [9, 8]
-    symbols = first.annotation["symbol"]
+    symbols = first.annotation["Gene Symbol"]
     assert (len(symbols), symbols.isna().sum(), symbols.str.contains("///").sum()) == (22283, 1288, 862)
     pd.testing.assert_frame_equal(curated.values, second.values, check_like=True)
     assert curated.samples["disease state"].value_counts().to_dict() == {"RCC": 9, "normal": 8}
@@ -190,8 +192,8 @@ def test_real_series_on_two_platforms_and_its_dataset(real):
 def test_real_matrix_equals_its_family_file_and_geoparse(real, name):
     from GEOparse import get_GEO
 
-    matrix, path = real(name), Path(geo_files({"geo": name})["annotation"]).resolve()
-    family = read_geo({"geo": name}, {"series": path})
+    matrix, path = real(name), Path(f"resources/downloads/geo/{name}.annotation.gz").resolve()
+    family = read_series_file(path)
     pd.testing.assert_frame_equal(matrix.values, family.values, check_like=True)
     submitted = matrix.samples.loc[:, :"title"]
     pd.testing.assert_frame_equal(submitted, family.samples[submitted.columns])

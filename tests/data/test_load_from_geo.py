@@ -3,11 +3,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from exprbench.data.geo.addresses import geo_files
 from exprbench.data.load import load_dataset
 from exprbench.data.normalise import normalise
 from exprbench.errors import InputError
-from geo_examples import ANNOT, EMPTY_MATRIX, MATRIX, packed
+from geo_examples import ANNOT, COUNTS, EMPTY_MATRIX, MATRIX, packed
 
 
 @pytest.fixture
@@ -16,10 +15,8 @@ def load_series(tmp_path, monkeypatch):
 
     def load_series(text, **keys):
         spec = {"geo": "GSE1001", "platform": "GPL7", "label": "none", **keys}
-        files = geo_files(spec)
-        Path(files["series"]).parent.mkdir(parents=True, exist_ok=True)
-        packed(Path(files["series"]), text)
-        packed(Path(files["annotation"]), ANNOT)
+        packed(Path("resources/downloads/geo/GSE1001-GPL7.series.gz"), text)
+        packed(Path("resources/downloads/geo/GSE1001-GPL7.annotation.gz"), ANNOT)
         return load_dataset("d", spec)
 
     return load_series
@@ -28,7 +25,7 @@ def load_series(tmp_path, monkeypatch):
 def test_a_series_with_a_supplementary_table_joined_by_title(load_series):
     Path("extra.csv").write_text("name,run\nSecond,b\nthird µ,c\nfirst,a\n", encoding="utf-8")
     study = load_series(MATRIX, samples="extra.csv", batch="run", group="age")
-    assert study.samples["batch"].to_dict() == {"GSM1": "a", "GSM2": "b", "GSM3": "c"}
+    assert study.fields["run"].to_dict() == {"GSM1": "a", "GSM2": "b", "GSM3": "c"}
     assert study.samples["group"].fillna("").tolist() == ["50", "61", ""]
     assert study.features["gene"].dropna().to_dict() == {"007": "ESR1"}
     assert study.values[:, 2].tolist() == [5, 6, 70]
@@ -44,6 +41,14 @@ def test_rna_seq_values_come_from_a_file(load_series, names):
     study = load_series(EMPTY_MATRIX, expression="counts.csv")
     assert study.samples["accession"].tolist() == ["GSM1", "GSM2", "GSM3"]
     assert study.values.tolist() == [[10, 1], [20, 2], [30, 3]]
+
+
+def test_ncbis_counts_become_genes(load_series):
+    packed(Path("resources/downloads/geo/GSE1001-GPL7.counts.gz"), COUNTS)
+    study = load_series(EMPTY_MATRIX)
+    assert study.features["gene"].tolist() == ["TP53", "MYC"]
+    assert study.values.tolist() == [[10, 1], [30, 3]]
+    assert "GSM2" in study.record.notes[0]
 
 
 def test_ratios_from_two_colours_are_logged(load_series, tmp_path):
@@ -65,5 +70,5 @@ def test_a_missing_field_points_to_packed_cells(load_series):
 def test_a_series_without_annotation_says_so(load_series):
     spec = {"geo": "GSE1001", "platform": "GPL7", "label": "none"}
     load_series(MATRIX)
-    Path(geo_files(spec)["annotation"]).write_bytes(b"")
+    Path("resources/downloads/geo/GSE1001-GPL7.annotation.gz").write_bytes(b"")
     assert "no annotation that names the genes of GPL7" in load_dataset("d", spec).record.notes[0]

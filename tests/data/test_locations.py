@@ -3,13 +3,19 @@ from pathlib import Path
 
 import pytest
 
+from exprbench.config.files import FileSettings
 from exprbench.data.locations import DOWNLOADS, local_path, verify
 from exprbench.errors import InputError
 
 
 def test_each_form_of_reference():
-    assert local_path("data/a b.tsv") == local_path({"path": "data/a b.tsv", "sheet": 2}) == "data/a b.tsv"
-    assert local_path({"url": "https://Files.test/a/b.tsv#top"}) == "resources/downloads/files.test/a/b.tsv"
+    assert (
+        local_path("data/a b.tsv") == local_path(FileSettings(path="data/a b.tsv", sheet=2)) == "data/a b.tsv"
+    )
+    assert (
+        local_path(FileSettings(url="https://Files.test/a/b.tsv#top"))
+        == "resources/downloads/files.test/a/b.tsv"
+    )
     assert Path(local_path("bundled:example/gse1992.samples.tsv")).is_file()
 
 
@@ -27,9 +33,9 @@ def test_a_password_stays_out_of_the_path():
     assert local_path("https://me:secret@files.test/a.tsv") == local_path("https://files.test/a.tsv")
 
 
-@pytest.mark.parametrize("ref", ["ftp://files.test/a", "http://files.test/a", "https:///a", {"sha256": "0"}])
+@pytest.mark.parametrize("ref", ["ftp://files.test/a", "http://files.test/a", "https:///a"])
 def test_unusable_references(ref):
-    with pytest.raises(InputError, match=r"https://HOST/PATH|`url` or `path`"):
+    with pytest.raises(InputError, match="https://HOST/PATH"):
         local_path(ref)
 
 
@@ -39,6 +45,6 @@ def test_verify(tmp_path):
         verify(str(file))
     file.write_bytes(b"a")
     digest = hashlib.sha256(b"a").hexdigest()
-    assert verify(str(file)) == verify({"path": str(file), "sha256": digest.upper()}) == digest
+    assert verify(str(file)) == verify(FileSettings(path=str(file), sha256=digest.upper())) == digest
     with pytest.raises(InputError, match=digest):
-        verify({"path": str(file), "sha256": "0" * 64})
+        verify(FileSettings(path=str(file), sha256="0" * 64))

@@ -17,6 +17,7 @@ _MARKS = {
     "_family.soft": (b"^", b""),
     ".soft": (b"^", b"_table_end"),
     ".annot": (b"^", b"!platform_table_end"),
+    "acc.cgi": (b"^", b"_table_end"),
     ".obo": (b"format-version", b""),
     ".parquet": (b"PAR1", b"PAR1"),
 }

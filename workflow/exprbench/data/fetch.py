@@ -4,54 +4,47 @@ from pathlib import Path
 
 from exprbench.config.dataset import DatasetSettings
 from exprbench.config.files import FileSettings
-from exprbench.data.geo.addresses import geo_files, series_candidates, study_name
-from exprbench.data.locations import address, local_path, mirror_folder, mirror_places
-
-_LINKS = ("geo_series", "geo_annotation")
+from exprbench.data.geo.addresses import counts_address, geo_files, link_path, series_candidates
+from exprbench.data.geo.pending import pending_links
+from exprbench.data.locations import address, is_in_place, local_path, mirror_folder, mirror_places
 
 
 def input_files(settings: DatasetSettings) -> dict[str, FileSettings]:
-    """Return every file that loading reads, by role."""
+    """Return every file that loading reads, by role. Fetching can add `geo_counts`."""
     from_geo = geo_files(settings) if settings.geo else {}
     return settings.files | {f"geo_{role}": file for role, file in from_geo.items()}
 
 
 def files_to_fetch(settings: DatasetSettings, mirror: str | None) -> dict[str, FileSettings]:
-    """Return the files that come from the web and are not here yet. This only looks at the disk."""
-    return {
-        role: file
-        for role, file in input_files(settings).items()
-        if (address(file) or role in _LINKS) and not Path(local_path(file)).is_file()
+    """Return the files from the web that are not here, or differ from their pin. This only reads the disk."""
+    links = pending_links(settings, mirror) if settings.geo else []
+    files = {f"geo_{role}": FileSettings(path=str(link_path(settings, role))) for role in links}
+    return files | {
+        role: file for role, file in input_files(settings).items() if address(file) and not is_in_place(file)
     }
 
 
 def fetch_dataset(settings: DatasetSettings, mirror: str | None) -> None:
-    """Fetch the missing files. Raises `Unreachable` for one that cannot be had."""
+    """Fetch what is missing, from any number of threads. Raises `Unreachable` if a file cannot be had."""
     from exprbench.data.download import download
-    from exprbench.data.geo.fetch import fetch_annotation, fetch_series
+    from exprbench.data.geo.fetch import fetch_geo
 
-    for role, file in files_to_fetch(settings, mirror).items():
-        path = Path(local_path(file))
-        if role == "geo_series":
-            fetch_series(study_name(settings), path, mirror)
-        elif role == "geo_annotation":
-            series = Path(local_path(input_files(settings)["geo_series"]))
-            fetch_annotation(study_name(settings), series, path, mirror)
-        else:
-            download(file, mirror)
+    if settings.geo:
+        fetch_geo(settings, mirror)
+    for file in filter(address, input_files(settings).values()):
+        download(file, mirror)
 
 
 def missing_from_mirror(settings: DatasetSettings, mirror: str | None) -> Path | None:
     """Return a file that a mirror folder lacks, for a dry run. Without such a folder nothing is known."""
-    folder = mirror_folder(mirror)
+    geo = str(settings.geo)
     for role, file in files_to_fetch(settings, mirror).items():
-        if folder is None or role == "geo_annotation":
+        if role == "geo_annotation" or (folder := mirror_folder(mirror)) is None:
             continue
-        urls = (
-            series_candidates(str(settings.geo), settings.platform)
-            if role == "geo_series"
-            else [file.location]
-        )
+        if role == "geo_series":
+            urls = series_candidates(geo, settings.platform)
+        else:
+            urls = [counts_address(geo) if role == "geo_counts" else file.location]
         places = [place for url in urls for place in (*mirror_places(url, folder), Path(local_path(url)))]
         if not any(place.is_file() for place in places):
             return places[0]

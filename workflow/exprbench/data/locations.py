@@ -3,7 +3,7 @@
 import hashlib
 import re
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 from exprbench.config.files import FileSettings
 from exprbench.errors import InputError
@@ -37,12 +37,22 @@ def configured_sha256(ref: FileRef) -> str | None:
     return ref.sha256.lower() if isinstance(ref, FileSettings) and ref.sha256 else None
 
 
+def _plain(name: str) -> str:
+    return _ODD.sub("_", name)[-_LONGEST_NAME:]
+
+
 def _safe_name(name: str, query: str = "") -> str:
     """Keep a plain name. Any other gets a hash in front, so that it stays unique and keeps its suffix."""
     if name.strip(".") and not query and not _ODD.search(name) and len(name) <= _LONGEST_NAME:
         return name
     digest = hashlib.sha256(f"{name}?{query}".encode()).hexdigest()[:10]
-    return f"{digest}-{_ODD.sub('_', name)[-_LONGEST_NAME:]}"
+    return f"{digest}-{_plain(name)}"
+
+
+def file_name(url: str) -> str:
+    """Return the name that says what the file is. GEO's download page has it in the query."""
+    parts = urlsplit(url)
+    return unquote(parts.path.rpartition("/")[2]) or parse_qs(parts.query).get("file", [""])[0]
 
 
 def local_path(ref: FileRef) -> str:
@@ -52,7 +62,10 @@ def local_path(ref: FileRef) -> str:
         host = parts.netloc.rpartition("@")[2].lower()
         *folders, name = (unquote(piece) for piece in parts.path.split("/"))
         names = [_safe_name(folder) for folder in (host, *folders) if folder]
-        return "/".join([DOWNLOADS, *names, _safe_name(name, parts.query)])
+        folder = "/".join([DOWNLOADS, *names])
+        # A download folder may hold the file under the path's own name, even if that is empty.
+        stored = f"{folder}/{_safe_name(name, parts.query)}"
+        return stored if name or Path(stored).is_file() else stored + _plain(file_name(url))
     location = _location(ref)
     if location.startswith(_BUNDLED):
         return str(RESOURCES / location.removeprefix(_BUNDLED).lstrip("/"))
@@ -72,13 +85,22 @@ def mirror_places(url: str, folder: Path) -> list[Path]:
     """Return where a mirror may keep a file. A copy of resources/downloads spells odd names its own way."""
     parts = urlsplit(url)
     literal = Path(parts.netloc.rpartition("@")[2] + unquote(parts.path))
-    places = [folder / literal] if not parts.query and ".." not in literal.parts else []
-    return [*places, folder / Path(local_path(url)).relative_to(DOWNLOADS)]
+    copied = folder / Path(local_path(url)).relative_to(DOWNLOADS)
+    if not parts.query:
+        return [copied] if ".." in literal.parts else [folder / literal, copied]
+    digest, _, name = copied.name.partition("-")
+    return [copied.with_name(f"{digest}-{ending}") for ending in (name or _plain(file_name(url)), "")]
 
 
 def sha256(path: str | Path) -> str:
     with Path(path).open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def is_in_place(ref: FileRef) -> bool:
+    """Whether the file is on disk, with its configured sum if it has one."""
+    path, expected = local_path(ref), configured_sha256(ref)
+    return Path(path).is_file() and (not expected or sha256(path) == expected)
 
 
 def verify(ref: FileRef) -> str:

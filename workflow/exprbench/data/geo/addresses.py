@@ -1,53 +1,67 @@
 """Where GEO keeps its files. Imported while Snakemake parses, so it stays light.
 
-Which files a series has shows only on asking, yet a rule's inputs must be known in advance. So a dataset
-reads links with fixed names, and a job points each at the first candidate that exists.
+Which files a series has shows only on asking. So a dataset reads links with fixed names, and fetching
+points each at the first candidate that exists.
 """
+
+from pathlib import Path
 
 from exprbench.config.dataset import DatasetSettings
 from exprbench.config.files import FileSettings
 from exprbench.data.locations import DOWNLOADS
 
-ROOT = "https://ftp.ncbi.nlm.nih.gov/geo"
-LINKS = f"{DOWNLOADS}/geo"
-SERIES_LINK = LINKS + "/{study}.series.gz"
-ANNOTATION_LINK = LINKS + "/{study}.annotation.gz"
+_FILES = "https://ftp.ncbi.nlm.nih.gov/geo"
+_QUERIES = "https://www.ncbi.nlm.nih.gov/geo"
 _FOLDERS = {"GSE": "series", "GDS": "datasets", "GPL": "platforms"}
 
 
-def _folder(accession: str) -> str:
+def folder_address(accession: str) -> str:
     kind, number = accession[:3], accession[3:]
-    return f"{ROOT}/{_FOLDERS[kind]}/{kind}{number[:-3]}nnn/{accession}"
+    return f"{_FILES}/{_FOLDERS[kind]}/{kind}{number[:-3]}nnn/{accession}/"
 
 
 def family_address(series: str) -> str:
-    return f"{_folder(series)}/soft/{series}_family.soft.gz"
+    return f"{folder_address(series)}soft/{series}_family.soft.gz"
+
+
+def annot_address(platform: str) -> str:
+    return f"{folder_address(platform)}annot/{platform}.annot.gz"
+
+
+def platform_address(platform: str) -> str:
+    return f"{_QUERIES}/query/acc.cgi?targ=self&acc={platform}&form=text&view=data"
+
+
+def counts_address(series: str) -> str:
+    name = f"{series}_raw_counts_GRCh38.p13_NCBI.tsv.gz"
+    return f"{_QUERIES}/download/?type=rnaseq_counts&acc={series}&format=file&file={name}"
 
 
 def series_candidates(geo: str, platform: str | None) -> list[str]:
     """The files that may hold the samples and values, smallest first."""
     if geo.startswith("GDS"):
-        return [f"{_folder(geo)}/soft/{geo}.soft.gz"]
+        return [f"{folder_address(geo)}soft/{geo}.soft.gz"]
     names = [f"{geo}-{platform}", geo] if platform else [geo]
-    return [*(f"{_folder(geo)}/matrix/{name}_series_matrix.txt.gz" for name in names), family_address(geo)]
-
-
-def annotation_candidates(geo: str, platform: str) -> list[str]:
-    """The files that may map probes to genes: NCBI's annotation, then the submitter's table."""
-    annot = f"{_folder(platform)}/annot/{platform}.annot.gz"
-    return [annot] if geo.startswith("GDS") else [annot, family_address(geo)]
+    matrices = [f"{folder_address(geo)}matrix/{name}_series_matrix.txt.gz" for name in names]
+    return [*matrices, family_address(geo)]
 
 
 def study_name(settings: DatasetSettings) -> str:
     return "-".join(filter(None, [settings.geo, settings.platform]))
 
 
+def link_path(settings: DatasetSettings, role: str) -> Path:
+    return Path(DOWNLOADS, "geo", f"{study_name(settings)}.{role}.gz")
+
+
 def geo_files(settings: DatasetSettings) -> dict[str, FileSettings]:
-    """Return the files that `read_geo` needs for a dataset, by role."""
-    geo, study = str(settings.geo), study_name(settings)
-    files = {"series": FileSettings(path=SERIES_LINK.format(study=study), sha256=settings.sha256)}
+    """Return the files that `read_geo` needs, by role. NCBI's counts are among them once they are here."""
+    geo, counts = str(settings.geo), link_path(settings, "counts")
+    files = {"series": FileSettings(path=str(link_path(settings, "series")), sha256=settings.sha256)}
     if not settings.annotation:
-        files["annotation"] = FileSettings(path=ANNOTATION_LINK.format(study=study))
+        files["annotation"] = FileSettings(path=str(link_path(settings, "annotation")))
+    if not settings.expression and counts.is_file():
+        files["counts"] = FileSettings(path=str(counts))
     if settings.series_table and geo.startswith("GSE"):
         files["family"] = FileSettings(url=family_address(geo))
     return files

@@ -116,7 +116,11 @@ def choose_platform(header: Header, geo: str, platform: str | None) -> str:
     """Return the configured platform, or the only one. The first of several is never assumed."""
     if platform in header.platforms or (not platform and len(header.platforms) == 1):
         return platform or header.platforms[0]
-    choices = ", ".join(dict.fromkeys([*header.platforms, *header.series.get("platform_id", [])]))
+    raise wrong_platform(geo, platform, [*header.platforms, *header.series.get("platform_id", [])])
+
+
+def wrong_platform(geo: str, platform: str | None, platforms: list[str]) -> InputError:
+    choices = ", ".join(dict.fromkeys(platforms))
     if platform:
-        raise InputError(f"{geo} has no samples on {platform}. Set `platform` to one of: {choices}.")
-    raise InputError(f"{geo} has several platforms. Add `platform` to the dataset, with one of: {choices}.")
+        return InputError(f"{geo} has no samples on {platform}. Set `platform` to one of: {choices}.")
+    return InputError(f"{geo} has several platforms. Add `platform` to the dataset, with one of: {choices}.")
