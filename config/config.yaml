@@ -1,3 +1,4 @@
+# yaml-language-server: $schema=../workflow/schemas/config.schema.json
 # The bundled example: three breast-cancer cohorts, each asked two questions.
 # README.md in this folder explains every key.
 name: example

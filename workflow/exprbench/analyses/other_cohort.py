@@ -10,11 +10,11 @@ import pandas as pd
 from exprbench.analyses.alignment import align
 from exprbench.arrays import Ints
 from exprbench.data.dataset import Dataset
-from exprbench.data.duplicates import shared_samples
+from exprbench.data.duplicates import find_shared_samples, shared_samples
 from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import fit_seed
 from exprbench.evaluation.metrics import combine_parts, decision_metrics, fold_aucs
-from exprbench.evaluation.sources import find_shared_samples, matching_class, with_their_groups
+from exprbench.evaluation.sources import matching_class, with_their_groups
 from exprbench.evaluation.splits import Split, training_positions
 from exprbench.evaluation.tasks import Run
 from exprbench.evaluation.uncertainty import auc_estimate

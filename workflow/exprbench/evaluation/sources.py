@@ -10,26 +10,13 @@ import pandas as pd
 from exprbench.arrays import Bools
 from exprbench.data.cells import folded
 from exprbench.data.dataset import Dataset
-from exprbench.data.duplicates import shared_samples
+from exprbench.data.duplicates import find_shared_samples
 from exprbench.data.family import check_common_genes
 from exprbench.errors import InputError
 from exprbench.methods.source import Source
 from exprbench.stats.scaling import standardise
 
 _CODE = re.compile(r"[-+]?[\d.]+")  # a class named by a bare number
-SHARED_COLUMNS = ["dataset", "sample", "other_dataset", "other", "correlation", "matched_by"]
-
-
-def find_shared_samples(datasets: Sequence[Dataset]) -> pd.DataFrame:
-    """Return every sample that two datasets have in common, once from each side."""
-    found = [pd.DataFrame(columns=SHARED_COLUMNS)]
-    for one, other in combinations(datasets, 2):
-        pairs = shared_samples(one, other).assign(dataset=one.name, other_dataset=other.name)
-        mirrored = pairs.assign(
-            dataset=other.name, sample=pairs["other"], other_dataset=one.name, other=pairs["sample"]
-        )
-        found += [pairs, mirrored]
-    return pd.concat(found, ignore_index=True)[SHARED_COLUMNS]
 
 
 def match_family(family: str, datasets: Sequence[Dataset]) -> pd.DataFrame:

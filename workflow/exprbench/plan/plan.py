@@ -62,7 +62,7 @@ class Plan:
         return Job(_call("evaluation.sources.match_family", family=family, datasets=datasets))
 
     def match_samples(self) -> Job:
-        return Job(_call("evaluation.sources.find_shared_samples", datasets=_datasets(self.experiment.used)))
+        return Job(_call("data.duplicates.find_shared_samples", datasets=_datasets(self.experiment.used)))
 
     def check_data(self, dataset: str) -> Job:
         call = _call(

@@ -18,7 +18,7 @@ groups:
   load_dataset: load
   normalise: normalise
   write_folds: folds
-  build_modules: modules
+  check_data: checks
   cross_validate: benchmark
   trace_learning_curve: curves
   score_family: cross_study
@@ -28,7 +28,7 @@ group-components:
   load: 8
   normalise: 8
   folds: 32
-  modules: 8
+  checks: 16
   benchmark: 48
   curves: 16
   cross_study: 32
