@@ -110,16 +110,18 @@ def _paired(x: Floats, y: Floats, labels: Labels, rows: Ints, others: Ints) -> t
 
 
 def _agreement(x: Floats, y: Floats) -> float:
-    return float(np.sum(x * y) / max(np.linalg.norm(x) * np.linalg.norm(y), 1e-9))
+    return float(np.sum(x * y) / (np.linalg.norm(x) * np.linalg.norm(y) + 1e-9))
+
+
+def _local_agreement(x: Floats, y: Floats) -> float:
+    """Replicates of many conditions agree in many components, but not in how they differ from each other."""
+    neighbours = squared_distances(x, x).argsort(axis=1)[:, 1]
+    return _agreement(x - x[neighbours], y - y[neighbours])
 
 
 def _evidence(x: Floats, y: Floats, classes: Floats) -> float:
     """Return the log likelihood ratio that paired rows agree beyond their classes and main components."""
-    # Replicates of many conditions agree in many components, but not in how they differ from each other.
-    distance = squared_distances(x, x)
-    np.fill_diagonal(distance, np.inf)
-    neighbours = distance.argmin(axis=1)
-    if _agreement(x - x[neighbours], y - y[neighbours]) < _LEAST_AGREEMENT:
+    if (_local_agreement(x, y) + _local_agreement(y, x)) / 2 < _LEAST_AGREEMENT:
         return 0
     x, y = (values - classes @ np.linalg.lstsq(classes, values)[0] for values in (x, y))
     freedom = len(x) - int(np.linalg.matrix_rank(classes))
