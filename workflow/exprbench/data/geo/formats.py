@@ -1,6 +1,5 @@
 """One reader for each of the three formats that hold samples and values."""
 
-import re
 from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
@@ -14,8 +13,6 @@ from exprbench.data.geo.header import read_matrix_header
 from exprbench.data.geo.soft import Attributes, records, text_rows
 from exprbench.data.geo.values import read_column_names, read_numbers, read_soft_numbers, side_by_side
 from exprbench.errors import InputError, suggest
-
-_DATASET_COLUMN = re.compile(r"#(GSM\d+) = (?:Value for GSM\d+: )?(.*?)(?:; src: (.*))?")
 
 
 class Contents(NamedTuple):
@@ -77,26 +74,29 @@ def read_family(path: Path, platform: str) -> Contents:
 
 def read_dataset(path: Path, platform: str) -> Contents:
     """Read a curated DataSet, whose subsets become characteristics."""
+    from GEOparse import GDSSubset
+    from GEOparse.GEOparse import parse_GDS_columns
+
     parts = list(records(path))
     last = parts[-1]
     if not last.tables:
         raise _cut_short(path, "it has no table")
     about = next(part.attributes for part in parts if part.kind == "DATASET")
+    subsets = {
+        own.accession: GDSSubset(own.accession, own.attributes) for own in parts if own.kind == "SUBSET"
+    }
     samples: dict[str, Attributes] = {}
-    for line in last.lines:
-        if column := _DATASET_COLUMN.fullmatch(line.strip()):
-            samples[column[1]] = {
-                "title": [column[2]],
-                "geo_accession": [column[1]],
-                "source_name": [column[3] or ""],
-                "organism": about.get("sample_organism", []),
-                "channel_count": about.get("channel_count", []),
-                "platform_id": [platform],
-                "characteristics": [],
-            }
-    for subset in (part.attributes for part in parts if part.kind == "SUBSET"):
-        for sample in samples.keys() & re.findall(r"GSM\d+", ",".join(subset["sample_id"])):
-            samples[sample]["characteristics"].append(f"{subset['type'][0]}: {subset['description'][0]}")
+    for sample, cells in parse_GDS_columns(last.lines, subsets).filter(regex=r"^GSM\d+$", axis=0).iterrows():
+        title, _, source = cells.pop("description").removeprefix(f"Value for {sample}: ").partition("; src: ")
+        samples[sample] = {
+            "title": [title],
+            "geo_accession": [sample],
+            "source_name": [source],
+            "organism": about.get("sample_organism", []),
+            "channel_count": about.get("channel_count", []),
+            "platform_id": [platform],
+            "characteristics": [f"{kind}: {subset}" for kind, subset in cells.dropna().items()],
+        }
     table = last.tables[0][1]
     return Contents(samples, read_soft_numbers(table, list(samples), str(path)), probe_table(table, [0, 1]))
 

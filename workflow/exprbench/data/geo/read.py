@@ -64,8 +64,9 @@ def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoS
     study = _read(path, header, geo, platform, ";" if settings.unpack is True else settings.unpack or None)
     record = Record(steps=study.steps, notes=study.notes)
 
+    samples = study.samples
     if name := settings.series_table:
-        family, samples = files.get("family", path), study.samples
+        family = files.get("family", path)
         source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
         samples = _with_series_table(samples, read_series_table(family, name), source, record)
         study = replace(study, samples=samples)

@@ -1,4 +1,7 @@
-"""Walk through a SOFT file one record at a time, since a family file can be larger than memory."""
+"""Walk through a SOFT file one record at a time, since a family file can be larger than memory.
+
+GEOparse reads the metadata. Its table readers guess types, which would change ids such as 007 and NA.
+"""
 
 import re
 from collections.abc import Iterator
@@ -57,7 +60,6 @@ class Record:
 
     @cached_property
     def attributes(self) -> Attributes:
-        # GEOparse's own table readers guess types, which would change ids such as 007 and NA.
         from GEOparse.GEOparse import parse_metadata
 
         return parse_metadata(self.lines)
