@@ -9,6 +9,7 @@ from exprbench.config.experiment import Config
 from exprbench.config.files import FileSettings
 from exprbench.config.methods import MethodSettings
 from exprbench.data.fetch import fetch_dataset, files_to_fetch, input_files, missing_from_mirror
+from exprbench.data.formats.file_lists import local_files
 from exprbench.data.locations import address, local_path
 from exprbench.errors import InputError, Unreachable
 from exprbench.evaluation.experiment import Experiment
@@ -75,17 +76,12 @@ def foreseen_missing(experiment: Experiment) -> Reasons:
 
 def _absent(experiment: Experiment) -> Reasons:
     """Return the optional datasets that lack a file of the user's own."""
-    reasons: Reasons = {}
-    for name, settings in experiment.datasets.items():
-        coming = files_to_fetch(settings, experiment.config.mirror) if settings.optional else {}
-        for role, file in input_files(settings).items() if settings.optional else ():
-            if role in settings.files and role not in coming and not local_files_exist(file):
-                reasons.setdefault(name, f"There is no file {local_path(file)}.")
-    return reasons
-
-
-def local_files_exist(file: FileSettings) -> bool:
-    return Path(local_path(file)).exists()
+    return {
+        name: f"There is no file {local_path(file)}."
+        for name, settings in experiment.datasets.items()
+        for file in reversed(settings.files.values())
+        if settings.optional and not address(file) and not any(path.exists() for path in local_files(file))
+    }
 
 
 def available(experiment: Experiment, missing: Reasons) -> Experiment:
