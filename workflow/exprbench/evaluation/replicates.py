@@ -52,7 +52,7 @@ _ALIKE, _ALIKE_IF_NAMED = 3.3, 1.0
 _LEAST_SCORE = 0.3
 # Unrelated samples form a few loose clusters too. So the looser the clusters, the more of them it takes:
 # (times closer than to any other sample, number of clusters, share of the samples).
-_ENOUGH_CLUSTERS = ((1.1, 10, 0.85), (1.5, 6, 0.6), (2.5, 4, 0.3), (3.5, 4, 0.15), (5, 3, 0.1), (12, 1, 0))
+_ENOUGH_CLUSTERS = ((1.1, 14, 0.85), (1.5, 8, 0.6), (2.5, 4, 0.3), (3.5, 4, 0.15), (5, 3, 0.1), (12, 1, 0))
 _NEGLIGIBLE_LIKENESS = 0.015
 
 
