@@ -10,6 +10,7 @@ from exprbench.data.quantiles import average_ranks
 
 _MIN_COUNT = 10
 _MIN_TOTAL = 15
+_ON_OVER_MEAN = 6
 _PRIOR_COUNT = 2
 _RATIO_TRIM = 0.3
 _ABUNDANCE_TRIM = 0.05
@@ -27,7 +28,29 @@ def well_counted(counts: Floats) -> Bools:
     return (enough.sum(axis=0) >= needed) & (counts.sum(axis=0) >= _MIN_TOTAL)
 
 
-def tmm_factors(counts: Floats) -> Floats:
+def on_and_off(counts: Floats) -> Bools:
+    """Mark the genes that three samples express far above the rest: the markers of a small class."""
+    sizes = counts.sum(axis=1)
+    shares = _ON_OVER_MEAN * counts.sum(axis=0) / sizes.sum()
+    on = (row >= np.maximum(_MIN_COUNT, shares * size) for row, size in zip(counts, sizes, strict=True))
+    return np.asarray(sum(on)) >= 3
+
+
+def thin(counts: Floats, share: float, random: np.random.Generator) -> Floats:
+    """Return one library as if only a share of it had been sequenced. Fractions of a read are scaled."""
+    return random.binomial(counts.astype(np.int64), share) + counts % 1 * share
+
+
+def library_sizes(counts: Floats, tmm: bool) -> Floats:
+    return counts.sum(axis=1) * (_tmm_factors(counts) if tmm else 1)
+
+
+def size_against(sample: Floats, reference: Floats, tmm: bool) -> float:
+    """Return how many times deeper one library is than a reference."""
+    return sample.sum() / reference.sum() * (2 ** _log_factor(sample, reference) if tmm else 1)
+
+
+def _tmm_factors(counts: Floats) -> Floats:
     """Return each sample's trimmed mean of M-values, scaled to a geometric mean of one."""
     sizes = counts.sum(axis=1)
     seen = counts.any(axis=0)
@@ -59,9 +82,9 @@ def _central(values: Floats, trim: float) -> Bools:
     return (ranks >= cut) & (ranks <= len(values) - 1 - cut)
 
 
-def log_cpm(counts: Floats, sizes: Floats, usual_size: Floats | float) -> Floats:
-    """Return log2 counts per million, with a prior count in proportion to each library's size."""
-    prior = _PRIOR_COUNT * sizes / usual_size
-    scaled = counts + prior[:, None]
-    scaled *= (1e6 / (sizes + 2 * prior))[:, None]
-    return np.log2(scaled, out=scaled)
+def per_million(counts: Floats, size: float, usual_size: float, log: bool = True) -> Floats:
+    """Return one library's counts per million. Logs get a prior count in proportion to its size."""
+    if not log:
+        return counts * (1e6 / size)
+    prior = _PRIOR_COUNT * size / usual_size
+    return np.log2((counts + prior) * (1e6 / (size + 2 * prior)))

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from exprbench.arrays import Floats
+from exprbench.data.freezing import Normalisation, Reference
 from exprbench.tables import read_json, read_table, write_json, write_table
 
 _FACTS = ("name", "classes", "record")
@@ -69,6 +70,12 @@ class Dataset:
     probes: pd.DataFrame  # normalised log values of the features as measured
     genes: pd.DataFrame  # the same by current gene symbol, or by feature where there are no symbols
     removed: pd.DataFrame  # the `kind`, `name` and `reason` of all that was removed
+    reference: Reference  # what normalising learnt from these samples
+
+    @property
+    def normalisation(self) -> Normalisation:
+        """What was done, for a model to repeat on new samples."""
+        return Normalisation(self.reference, lambda level: getattr(self, level))
 
     @cached_property
     def zscores(self) -> pd.DataFrame:
@@ -82,6 +89,7 @@ class Dataset:
             getattr(self, part).to_parquet(folder / f"{part}.parquet")
         for part in _MATRICES:
             write_matrix(getattr(self, part), folder / f"{part}.parquet")
+        self.reference.save(folder / "reference.npz")
         write_table(self.removed, folder / "removed.tsv")
         write_json({part: getattr(self, part) for part in _FACTS}, folder / "dataset.json")
 
@@ -99,6 +107,8 @@ class StoredDataset(Dataset):
             setattr(self, part, pd.read_parquet(self.folder / f"{part}.parquet"))
         elif part in _MATRICES:
             setattr(self, part, read_matrix(self.folder / f"{part}.parquet"))
+        elif part == "reference":
+            self.reference = Reference.open(self.folder / "reference.npz")
         elif part == "removed":
             self.removed = read_table(self.folder / "removed.tsv", ("kind", "name", "reason"))
         else:

@@ -18,23 +18,34 @@ def average_ranks(values: Floats) -> Floats:
     return ranks
 
 
+def _stretched(ordered: Floats, length: int) -> Floats:
+    if len(ordered) == length:
+        return ordered
+    return np.interp(np.linspace(0, 1, length), np.linspace(0, 1, len(ordered)), ordered)
+
+
+def mean_quantiles(ordered: Floats) -> Floats:
+    """Return the mean distribution of sorted samples, whose missing values come last."""
+    present = (row[: np.searchsorted(row, np.nan)] for row in ordered)
+    return np.divide(sum(_stretched(row, ordered.shape[1]) for row in present), len(ordered))
+
+
+def match_quantiles(ordered: Floats, target: Floats) -> Floats:
+    """Return the quantile of `target` at each rank of one sorted sample without missing values."""
+    places = _tied_ranks(ordered) * ((len(target) - 1) / max(len(ordered) - 1, 1))
+    below = places.astype(np.intp)
+    return target[below] + (places - below) * np.diff(target, append=target[-1])[below]
+
+
 def quantile_normalise(values: Floats) -> None:
     """Give every sample (row) the mean distribution, in place. Missing values stay missing."""
-    grid = np.linspace(0, 1, values.shape[1])
-    target = np.zeros(len(grid))
     # Sorting takes most of the time, so each sample's order is found once and kept.
     orders = np.empty(values.shape, dtype=np.int32)
-    sizes = len(grid) - np.isnan(values).sum(axis=1)
-    for row, order, size in zip(values, orders, sizes, strict=True):
-        order[:] = np.argsort(row)  # missing values come last
+    for row, order in zip(values, orders, strict=True):
+        order[:] = np.argsort(row)
         row[:] = row.take(order)
-        target += row if size == len(grid) else np.interp(grid, np.linspace(0, 1, size), row[:size])
-    target /= len(values)
-    by_half_rank = np.interp(np.linspace(0, 1, 2 * len(grid) - 1), grid, target)
-    for row, order, size in zip(values, orders, sizes, strict=True):
-        ranks = _tied_ranks(row[:size])
-        if size == len(grid):
-            row[order] = by_half_rank.take((2 * ranks).astype(np.intp))
-        else:
-            row[order[:size]] = np.interp(ranks / max(size - 1, 1), grid, target)
-            row[order[size:]] = np.nan
+    target = mean_quantiles(values)
+    for row, order in zip(values, orders, strict=True):
+        size = np.searchsorted(row, np.nan)
+        row[order[:size]] = match_quantiles(row[:size], target)
+        row[order[size:]] = np.nan

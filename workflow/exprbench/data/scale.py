@@ -1,118 +1,179 @@
-"""Recognise what kind of numbers a matrix holds. Matrices are samples by features, NaN where missing."""
+"""What kind of numbers a matrix holds, and their logs. Matrices are samples by features, NaN where missing."""
 
 from typing import Literal
 
 import numpy as np
 
 from exprbench.arrays import Bools, Floats
+from exprbench.data.study import Study
 
 # What the platform or the feature ids say of the instrument.
 Origin = Literal["array", "two-colour", "sequencing", "unknown"]
 
-# No log2 value of an array or a sequencer is near this, nor is a qPCR cycle count above it.
-_ABOVE_ANY_LOG = 45
+KINDS = {
+    "counts": "reads or molecules, counted",
+    "tpm": "transcripts per million",
+    "shares": "fractions of each sample's total",
+    "fpkm": "FPKM, RPKM, or part of a TPM table",
+    "intensity": "an array's signal, or other amounts that are not logged",
+    "ratio": "ratios to a reference, not logged",
+    "log": "logs, or anything else to take as it is",
+    "ct": "qPCR cycles, where high means little",
+    "beta": "methylation, from 0 to 1",
+}
+SEQUENCED = ("counts", "tpm", "shares", "fpkm")
+UNLOGGED = ("log", "ct", "beta")
+ENOUGH_FEATURES = 50
+LARGEST_PANEL = 1000
 TOP_OF_LOGS = 25
+# No log2 value of an array or a sequencer is near this, nor is a qPCR cycle count above it.
+ABOVE_ANY_LOG = 50
+_USUAL_CYCLES = 40
 # A sample's FPKM sum to a billion over the mean transcript length, which is well over 300 bases.
 _ABOVE_ANY_FPKM_TOTAL = 3e6
-ENOUGH_FEATURES = 50
+_BELOW_THE_MEDIAN = 1000
 _SAMPLES_INSPECTED = 50
+_ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
 
 
-def detect_values(values: Floats, origin: Origin = "unknown") -> tuple[str, Bools]:
-    """Return the kind of values, and which samples are logged already although the others are not."""
-    tops = np.array([_top(row[~np.isnan(row)]) for row in values])
-    logged = _logged_among_linear(values, tops)
-    some = _some_samples(values, np.flatnonzero(~logged))
-    cells = some[~np.isnan(some)]
-    if _are_ratios(cells, some.shape[1], origin):
-        return "ratio", logged
-    if _are_logs(cells, float(np.median(tops[~logged]))):
-        return "log", logged
-    if origin in ("array", "two-colour") or cells.min() < 0:
-        return "intensity", logged
-    return _linear_kind(some, cells, origin, may_be_counts=not logged.any()), logged
+def origin_of(study: Study) -> Origin:
+    facts = study.record.facts
+    if "origin" in facts:
+        return facts["origin"]
+    if facts.get("feature_ids") == "ensembl":
+        return "sequencing"
+    return "array" if np.mean(study.features.index.str.match(_ARRAY_PROBES)) > 0.5 else "unknown"
 
 
-def is_logged_tpm(values: Floats) -> bool:
-    """Whether log values are log2(TPM + 1)."""
-    return _sum_to_a_million(np.exp2(np.minimum(_some_samples(values, np.arange(len(values))), 30)) - 1)
-
-
-def _some_samples(values: Floats, rows: np.ndarray) -> Floats:
-    return values[rows[:: len(rows) // _SAMPLES_INSPECTED + 1]]
-
-
-def _top(present: Floats) -> float:
+def top(sample: Floats) -> float:
     """Return a value near the top of a sample, passing over the odd mistyped cell."""
+    present = sample[np.isfinite(sample)]
     rank = len(present) - 1 - (max(len(present) // 1000, 2) if len(present) >= ENOUGH_FEATURES else 0)
     return np.partition(present, rank)[rank]
 
 
+def inspect_samples(values: Floats, may_be_mixed: bool = True) -> tuple[Floats, Bools]:
+    """Return a spread of the samples, and mark those that are logged already although the others are not."""
+    tops = np.array([top(row) for row in values])
+    logged = _logged_among_linear(values, tops) & may_be_mixed
+    rows = np.lexsort((np.fmax.reduce(values, axis=1), tops))  # whatever their order in the file
+    rows = rows[~logged[rows]]
+    some = values[rows[:: len(rows) // _SAMPLES_INSPECTED + 1]]
+    return np.where(np.isfinite(some), some, np.nan), logged
+
+
 def _logged_among_linear(values: Floats, tops: Floats) -> Bools:
     logged, low = np.zeros(len(values), dtype=bool), tops <= TOP_OF_LOGS
-    if values.shape[1] < ENOUGH_FEATURES:
+    if values.shape[1] < ENOUGH_FEATURES or low.all() != low.any() and tops[~low].min() < 8 * TOP_OF_LOGS:
         return logged
-    if low.any() and not low.all() and tops[~low].min() > 200:
+    if not low.all():
         # A shallow library is low too, but holds whole numbers or zeros.
         logged[low] = [np.mean(row[~np.isnan(row)] % 1 != 0) > 0.5 for row in values[low]]
         return logged
     # Log ratios lie on both sides of zero, and ratios around one.
-    negative = (values < 0).sum(axis=1) / (~np.isnan(values)).sum(axis=1)
-    signed = negative > 0.2
-    if signed.any() and not signed.all() and negative[~signed].max() < 0.02:
-        medians = np.nanmedian(values, axis=1)
-        if (np.abs(medians - ~signed) < 0.3).all():
-            return signed
-    return logged
+    signed = np.fmin.reduce(values, axis=1) < 0
+    mixed = signed.any() and not signed.all() and (np.abs(np.nanmedian(values, axis=1) - ~signed) < 0.3).all()
+    return signed & mixed
 
 
-def _are_ratios(cells: Floats, n_features: int, origin: Origin) -> bool:
-    """Ratios lie around one, and their logs are about symmetric. A few are negative if background was."""
-    if origin == "sequencing" or np.mean(cells <= 0) > 0.02:
-        return False
-    low, quartile, median, high, top = np.quantile(cells, [0.05, 0.25, 0.5, 0.95, 0.999])
-    if origin == "two-colour":
-        return 0.3 < median < 3
-    if not 0.5 < median < 2 or quartile < 0.4 * median or top <= 1:
-        return False
-    symmetric = 0.5 < low * high / median**2 < 2
-    return symmetric and (top > 6 * median or (0.8 < median < 1.25 and n_features >= ENOUGH_FEATURES))
-
-
-def _are_logs(cells: Floats, usual_top: float) -> bool:
+def possible_kinds(samples: Floats, origin: Origin = "unknown") -> list[str]:
+    """Return the kinds that the values could plausibly be, the likeliest first."""
+    cells = samples[~np.isnan(samples)]
     lowest, median = cells.min(), np.median(cells)
+    highest = np.median([top(row) for row in samples])
+    if lowest >= 0 and cells.max() <= 1:
+        if _sum_to(samples, 1):
+            return ["shares"]
+        return ["beta"] if np.median(np.nansum(samples, axis=1)) > 1 else ["shares", "beta"]
+    if _are_ratios(cells, origin):
+        return ["ratio"]
     if lowest < 0:
         # Centred values have no log, however far they reach.
-        return usual_top <= _ABOVE_ANY_LOG or bool(abs(median) < 1 and np.mean(cells < 0) > 0.4)
-    if lowest == 0 and (cells % 1 == 0).all():
+        centred = abs(median) < 1 and np.mean(cells < 0) > 0.4
+        return ["log" if highest <= ABOVE_ANY_LOG or centred else "intensity"]
+    if highest > ABOVE_ANY_LOG or (lowest == 0 and (cells % 1 == 0).all()):
+        return _linear_kinds(samples, cells, origin)
+    if samples.shape[1] > LARGEST_PANEL:
+        return ["log"]
+    linear = _linear_kinds(samples, cells, origin) if _spread_grows(samples) else []
+    return ["log", *(["ct"] if median > _USUAL_CYCLES / 2.5 else []), *linear]
+
+
+def _sum_to(samples: Floats, total: float) -> bool:
+    """A filter may have taken up to a tenth of each sample's total."""
+    shares = np.nansum(samples, axis=1) / total
+    return bool(((shares > 0.9) & (shares < 1.02)).all())
+
+
+def _are_ratios(cells: Floats, origin: Origin) -> bool:
+    """Ratios lie around one, and their logs are about symmetric. A few are negative if background was."""
+    low, median, high = np.quantile(cells, [0.05, 0.5, 0.95])
+    if origin == "sequencing" or np.mean(cells <= 0) > 0.02 or not 0.3 < median < 3:
         return False
-    if lowest < 1 and median < 10:  # not cycle counts, so perhaps a panel of weakly expressed genes
-        return usual_top <= TOP_OF_LOGS and bool(np.mean(cells > _ABOVE_ANY_LOG) < 0.02)
-    return usual_top <= _ABOVE_ANY_LOG
+    return origin == "two-colour" or bool(0.5 < median < 1.5 and 0.5 < low * high / median**2 < 2)
 
 
-def _sum_to_a_million(samples: Floats, lost: float = 0.1) -> bool:
-    """A filter may have `lost` a share of each total."""
-    totals = np.nansum(samples, axis=1) / 1e6
-    return bool(((totals > 1 - lost) & (totals < 1.02)).all())
+def _spread_grows(samples: Floats) -> bool:
+    """Whether each feature varies more evenly after a log, as linear values do (Box and Cox 1964)."""
+    shifted = samples + (np.nanmin(samples) == 0)
+    logs = np.log(shifted)
+    as_given, logged = (np.nanvar(each, axis=0).mean() for each in (shifted, logs))
+    return bool(as_given > 1.4 * logged * np.exp(2 * np.nanmean(logs)))
 
 
-def _linear_kind(samples: Floats, cells: Floats, origin: Origin, may_be_counts: bool) -> str:
-    lowest, zeros = cells.min(), np.mean(cells == 0)
-    if lowest > 0 and np.mean(cells == lowest) > 0.05 and len(cells) > 100 and origin != "sequencing":
-        return "intensity"  # raised to a floor
-    if _sum_to_a_million(samples, lost=0.02):
-        return "tpm"
+def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
+    lowest, totals = cells.min(), np.nansum(samples, axis=1)
+    floored = lowest > 0 and np.mean(cells == lowest) > 0.05 and len(cells) > 2 * ENOUGH_FEATURES
+    if origin in ("array", "two-colour") or (floored and origin != "sequencing"):
+        return ["intensity"]
+    sequenced = origin == "sequencing" or np.mean(cells == 0) > 0.002
     # Estimated counts are still whole for the genes whose reads map nowhere else. Rounding to a few
     # significant digits makes large values whole, so only the smaller half tells.
     positive = cells[cells > 0]
-    whole = np.mean(positive[positive <= np.median(positive)] % 1 == 0) if len(positive) else 1
-    sequenced = origin == "sequencing" or zeros > 0.01
-    deep = np.median(np.nansum(samples, axis=1)) > _ABOVE_ANY_FPKM_TOTAL
-    if may_be_counts and whole > 0.25 and (zeros or sequenced or samples.shape[1] >= ENOUGH_FEATURES):
-        return "counts"
-    if deep:
-        return "counts" if may_be_counts and sequenced else "intensity"
-    if np.mean(cells < 1) <= 0.02 and not sequenced:
-        return "tpm" if len(samples) > 2 and _sum_to_a_million(samples) else "intensity"
-    return "tpm" if _sum_to_a_million(samples) else "fpkm"
+    if np.mean(positive[positive <= np.median(positive)] % 1 == 0) > 0.25:
+        return ["counts"] if sequenced else ["counts", "intensity"]
+    if _sum_to(samples, 1e6):
+        return ["tpm"]
+    if not sequenced:
+        return ["fpkm", "intensity"] if _many_below_one(positive) else ["intensity"]
+    if np.median(totals) > _ABOVE_ANY_FPKM_TOTAL:
+        return ["counts"]
+    # Fractional counts of shallow libraries look like FPKM, but for their unequal totals.
+    uneven = samples.shape[1] > LARGEST_PANEL and np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1)
+    return ["counts", "fpkm"] if uneven else ["fpkm"]
+
+
+def _many_below_one(positive: Floats) -> bool:
+    return bool(np.mean(positive < 1) > 0.1)
+
+
+def is_logged_tpm(samples: Floats) -> bool:
+    """Whether log values are log2(TPM + 1)."""
+    return _sum_to(np.exp2(np.minimum(samples, TOP_OF_LOGS)) - 1, 1e6)
+
+
+def default_floor(values: Floats, samples: Floats, kind: str) -> float:
+    """Return what low values are raised to before a log, or 0 for no need. `samples` are some of `values`."""
+    if kind == "ratio":
+        return float(np.min(values, where=values > 0, initial=1))
+    if kind != "intensity":
+        return 0
+    # A scanner's units put its noise just above 1. Rescaled values have no such landmark.
+    positive = samples[samples > 0]
+    if len(positive) and (_many_below_one(positive) or positive.min() > _BELOW_THE_MEDIAN):
+        return max(
+            float(np.min(values, where=values > 0, initial=np.inf)), np.median(positive) / _BELOW_THE_MEDIAN
+        )
+    return 1
+
+
+def take_logs(sample: Floats, kind: str, floor: float, ceiling: float, log: bool = True) -> None:
+    """Put one sample of anything but counts on the log2 scale, in place. A limit of 0 means none."""
+    if floor or ceiling:
+        np.clip(sample, floor or None, ceiling or None, out=sample)
+    if kind == "shares":
+        sample *= 1e6
+    if log and kind == "ct":
+        np.subtract(_USUAL_CYCLES, sample, out=sample)
+    elif log and kind not in UNLOGGED:
+        np.log2(sample + 1 if kind in SEQUENCED else sample, out=sample)

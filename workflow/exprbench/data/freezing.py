@@ -1,0 +1,100 @@
+"""What normalising learns from a dataset, and the part of it that a model of some features needs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Literal, Self
+
+import numpy as np
+import pandas as pd
+
+from exprbench.arrays import Bools, Floats
+from exprbench.data.counts import per_million
+from exprbench.data.frozen import FrozenNormalisation, Texts
+from exprbench.data.quantiles import mean_quantiles
+from exprbench.data.work import Work
+
+_ANCHORS = 10_000
+_TOP_ANCHORS = 500  # the highest features lie far apart, so all are taken
+_COVARIANCE_SHRINKAGE = 0.3
+
+
+def choose_anchors(work: Work, means: Floats, among: pd.Index) -> pd.DataFrame:
+    """Return the `gene` and `level` of features from all levels of expression, by id."""
+    by_id = work.by_id()
+    columns = by_id[np.argsort(means[by_id].round(9), kind="stable")]
+    columns = columns[work.features.index.isin(among)[columns]]
+    genes = work.features["gene"].iloc[columns]
+    genes = genes.mask(genes.duplicated(keep="last")).fillna("")  # only its highest probe stands for a gene
+    chosen = np.arange(len(columns))
+    if len(chosen) > _ANCHORS:
+        spread = np.linspace(0, len(chosen) - _TOP_ANCHORS - 1, _ANCHORS - _TOP_ANCHORS).astype(int)
+        chosen = np.r_[spread, chosen[-_TOP_ANCHORS:]]
+    ordered = work.values.take(columns[chosen], axis=1)
+    ordered.sort(axis=1)
+    levels = mean_quantiles(ordered).astype(np.float32).astype(np.float64)  # which compresses to half
+    return genes.iloc[chosen].to_frame().assign(level=levels).sort_index()
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    """The normalisation of every probe, with what it takes to restrict that to some genes."""
+
+    of_probes: FrozenNormalisation
+    gene_columns: Texts  # the column of `Dataset.genes` that each probe gives, or ""
+
+    def save(self, path: Path) -> None:
+        np.savez(path, allow_pickle=False, gene_columns=self.gene_columns, **vars(self.of_probes))
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        with np.load(path) as stored:
+            parts = {name: part if part.ndim else part.item() for name, part in stored.items()}
+        gene_columns = parts.pop("gene_columns")
+        return cls(FrozenNormalisation(**parts), gene_columns)
+
+
+@dataclass(frozen=True, eq=False)
+class Normalisation:
+    """A dataset's reference beside its normalised matrices, which are asked for by level."""
+
+    reference: Reference
+    matrix: Callable[[str], pd.DataFrame]
+
+    def restricted_to(
+        self, features: Sequence[str], level: Literal["genes", "probes"] = "genes"
+    ) -> FrozenNormalisation:
+        """Return what a model needs to give new samples these columns of `genes` or `probes`."""
+        whole, wanted = self.reference.of_probes, pd.Index(features, dtype="str")
+        values = self.matrix(level)[wanted].to_numpy()
+        if whole.values == "counts" and not whole.log:
+            values = per_million(values * whole.usual_size / 1e6, whole.usual_size, whole.usual_size)
+        positions = wanted.get_indexer(self.reference.gene_columns if level == "genes" else whole.probes)
+        used: Bools = positions >= 0
+        positions = positions[used]
+        weights, error = _shift_weights(values)
+        return replace(
+            whole,
+            features=wanted.to_numpy(dtype=str),
+            probes=whole.probes[used],
+            probe_genes=whole.probe_genes[used],
+            probe_features=positions,
+            means=values.mean(axis=0),
+            corrections=np.bincount(positions, whole.corrections[used]) / np.bincount(positions),
+            shift_weights=weights,
+            shift_error=error,
+        )
+
+
+def _shift_weights(values: Floats) -> tuple[Floats, float]:
+    """Return the weighted mean of the features that varies least between samples, and its deviation.
+
+    That is generalised least squares, with the covariance shrunk to its diagonal and inverted by sample.
+    """
+    variances = values.var(axis=0)
+    variances += variances.mean() / 100 + 1e-12
+    ones = 1 / np.sqrt(variances)
+    scaled = (values - values.mean(axis=0)) * ones * np.sqrt((1 - _COVARIANCE_SHRINKAGE) / len(values))
+    by_sample = scaled @ scaled.T + _COVARIANCE_SHRINKAGE * np.eye(len(values))
+    weights = ones * (ones - scaled.T @ np.linalg.solve(by_sample, scaled @ ones)) / _COVARIANCE_SHRINKAGE
+    return weights / weights.sum(), float(weights.sum() ** -0.5)
