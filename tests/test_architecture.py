@@ -9,7 +9,18 @@ import pytest
 from exprbench.paths import PACKAGE
 
 BASE = ["arrays", "errors", "paths", "prose", "tables"]
-STAGES = ["config", "stats", "data", "ontology", "methods", "model", "evaluation", "analyses", "summary", "report"]
+STAGES = [
+    "config",
+    "stats",
+    "data",
+    "ontology",
+    "methods",
+    "model",
+    "evaluation",
+    "analyses",
+    "summary",
+    "report",
+]
 ORDER = [*BASE, *STAGES, "plan", "cli", "__init__"]
 
 
@@ -21,7 +32,9 @@ def imports(path):
             yield from (alias.name for alias in node.names)
 
 
-IMPORTS = [(path.relative_to(PACKAGE), name) for path in sorted(PACKAGE.rglob("*.py")) for name in imports(path)]
+IMPORTS = [
+    (path.relative_to(PACKAGE), name) for path in sorted(PACKAGE.rglob("*.py")) for name in imports(path)
+]
 
 
 def stage_of(path):
@@ -40,7 +53,9 @@ def test_only_the_command_imports_snakemake():
 
 def test_the_report_imports_no_statistics():
     forbidden = ("sklearn", "scipy.stats", "exprbench.evaluation.metrics", "exprbench.evaluation.uncertainty")
-    assert [(path, name) for path, name in IMPORTS if stage_of(path) == "report" and name.startswith(forbidden)] == []
+    assert [
+        (path, name) for path, name in IMPORTS if stage_of(path) == "report" and name.startswith(forbidden)
+    ] == []
 
 
 def test_private_parts_of_libraries_are_imported_in_one_place():
@@ -53,7 +68,10 @@ def test_private_parts_of_libraries_are_imported_in_one_place():
     ("modules", "unwanted"),
     [
         ("exprbench", "numpy pandas pydantic"),
-        ("exprbench.plan.availability, exprbench.plan.load, exprbench.plan.plan, exprbench.plan.stored_jobs", "pandas"),
+        (
+            "exprbench.plan.availability, exprbench.plan.load, exprbench.plan.plan, exprbench.plan.stored_jobs",
+            "pandas",
+        ),
         ("exprbench.model.file, exprbench.model.predict", "sklearn numba snakemake matplotlib scipy.stats"),
         ("exprbench.plan.api", "snakemake matplotlib"),
     ],

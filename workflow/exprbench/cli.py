@@ -65,7 +65,11 @@ def predict(
     from exprbench.model.predict import remarks
     from exprbench.tables import write_table
 
-    if output and Path(output).exists() and any(Path(output).samefile(given) for given in (model, file) if Path(given).exists()):
+    if (
+        output
+        and Path(output).exists()
+        and any(Path(output).samefile(given) for given in (model, file) if Path(given).exists())
+    ):
         raise InputError(f"--output {output} would replace an input. Give another name.")
     options = {key: yaml.safe_load(value) for key, _, value in (item.partition("=") for item in read)}
     loaded = load_model(model, trust)

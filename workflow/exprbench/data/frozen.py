@@ -123,7 +123,7 @@ class FrozenNormalisation:
         cells = sample.copy()
         blank_codes(cells, "ct" if self.values == "ct" else "auto")
         cells = cells[np.isfinite(cells)]
-        if not len(cells) or not np.ptp(cells) and len(cells) > 1:
+        if not len(cells) or (not np.ptp(cells) and len(cells) > 1):
             return self.values
         kinds = possible_kinds(cells[None], origin)
         if len(cells) > LARGEST_PANEL:

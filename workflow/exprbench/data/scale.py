@@ -64,7 +64,7 @@ def inspect_samples(values: Floats, may_be_mixed: bool = True) -> tuple[Floats, 
 
 def _logged_among_linear(values: Floats, tops: Floats) -> Bools:
     logged, low = np.zeros(len(values), dtype=bool), tops <= TOP_OF_LOGS
-    if values.shape[1] < ENOUGH_FEATURES or low.all() != low.any() and tops[~low].min() < 8 * TOP_OF_LOGS:
+    if values.shape[1] < ENOUGH_FEATURES or (low.all() != low.any() and tops[~low].min() < 8 * TOP_OF_LOGS):
         return logged
     if not low.all():
         # A shallow library is low too, but holds whole numbers or zeros.

@@ -4,21 +4,20 @@ import logging
 import math
 from collections import Counter
 from collections.abc import Mapping
-from typing import Any
 from dataclasses import dataclass, field
 from time import process_time
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import CrossValidation
+from exprbench.evaluation.tasks import Run
+from exprbench.model.describe import Rows
 from exprbench.model.file import model_bytes, placeholder_bytes
 from exprbench.model.lock import lock
-from exprbench.evaluation.tasks import Run
-from exprbench.model.describe import Rows, describe
 from exprbench.model.model import Model
-from exprbench.model.train import train
 
 _log = logging.getLogger(__name__)
 _FEW_FEATURES = 500

@@ -88,7 +88,9 @@ class CrossValidation:
             model, scores = with_score_scales(model, self._values[fit.train]), {}
             for at, rows in fit.held_out.items():
                 if rows.tobytes() not in scores:  # the splits of one block ask for the same samples
-                    scores[rows.tobytes()] = np.array([each.assess(self._values[rows]).score for each in model.members])
+                    scores[rows.tobytes()] = np.array(
+                        [each.assess(self._values[rows]).score for each in model.members]
+                    )
                 found[at].add(model, rows, scores[rows.tobytes()])
         return found
 

@@ -17,33 +17,12 @@ from scipy.spatial.distance import squareform
 from scipy.special import ndtri
 
 from exprbench.arrays import Bools, Floats, Ints
+from exprbench.data.technical_fields import name_words, technical_readings
 
 _PATIENT = re.compile(
     r"(patient|subject|donor|individual|participant|person|animal|mouse) ?(id|no|number|code)?"
 )
 _TRAIT = re.compile(r"\b(age|stage|grade|(sub)?type|histology|sex|gender)\b")
-_TECHNICAL = re.compile(
-    r"batch|flow ?cell|sentrix|(\b(plate|lane|run|chip|beadchip|slide|lot|\w\w+ kit|scan|scanner|instrument|"
-    r"sequencer|platform|operator|technician|lab|laboratory|cent(er|re)|hospital|institution|provider|"
-    r"extract(ion)?|hyb\w*|processing|sequencing|master ?mix|prep|(source|study|collection) site) ?"
-    r"(id|no|num|number|name|(bar)?code|model|method|protocol|date|day|month|year)?( ch)?)$"
-)
-_CLINICAL = re.compile(
-    r"birth|death|diagnos|surg|follow|relaps|recur|progress|surviv|metasta|treat|therap|contact|onset|"
-    r"admi[st]|discharg|enrol|consent|transplant|vaccin|resect|"
-    r"\b(dob|dod|dx|born|died|dead|alive|seen|visit|event|censor\w*|os|dfs|rfs|pfs|fu|operation|germinal)\b"
-)
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"
-_DATE = re.compile(
-    r"(?i)(?<![\d.])((?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|\d\d?/\d\d?/\d\d|"
-    rf"(?:\d\d?[- ]?|\b){_MONTH}[- ]?(?:\d\d?,? )?(?:\d\d){{1,2}}|(?:19|20)\d\d[01]\d[0-3]\d)(?!\d)"
-)
-# The chip in an Illumina or Agilent array's barcode, and the plate in a TCGA aliquot's.
-_BARCODES = (
-    r"(?<!\d)(\d{10,12})_(?:R\d\dC\d\d|[A-L])(?![A-Za-z\d])",
-    r"(?<!\d)(25\d{10})_",
-    r"TCGA(?:[-.]\w+){4}[-.](\w{4})[-.]\d\d",
-)
 # What is left of P1_a, P1a or "patient 1, tumour" once the part that tells the repeats apart is gone.
 _STEMS = (r"^(.+)[\W_]+[^\W_]+$", r"^\D*(\d+)", r"^(TCGA.\w\w.\w{4})")
 _MOST_PER_STEM = 6
@@ -127,7 +106,7 @@ def _normal_scores(likeness: Floats, y: Ints) -> Floats:
 def _candidates(fields: pd.DataFrame) -> Iterator[tuple[str | None, pd.Series, bool]]:
     """Yield a field's name (None for the samples' own names), values, and whether it is called a patient."""
     for name, cells in [*fields.items(), (None, fields.index.to_series().astype("str"))]:
-        words = _words(name or "")
+        words = name_words(name or "")
         named = bool(_PATIENT.fullmatch(words))
         if not named and (_TRAIT.search(words) or technical_readings(words, cells)):
             continue
@@ -221,23 +200,3 @@ def _tight_clusters(correlation: Floats, likeness: Floats, y: Ints) -> list[list
         if len(found) >= number and len(set().union(*found)) >= share * n:
             return closer_than(max(1, 0.6 * times))  # the study has repeats, so looser ones count too
     return []
-
-
-def technical_readings(name: str, cells: pd.Series) -> list[pd.Series]:
-    """Return the batches that a field may stand for, finest first; none if it is not technical."""
-    words = _words(name)
-    if cells.nunique() < 2 or (_CLINICAL.search(words) and "batch" not in words):
-        return []
-    most = 0.8 * cells.count()
-    readings = [cells] if _TECHNICAL.search(words) else []
-    readings += [chip for form in _BARCODES if (chip := cells.str.extract(form)[0]).count() > most]
-    if (day := cells.str.extract(_DATE)[0]).count() > most:
-        day_first = bool(day.str.match(r"(1[3-9]|[23]\d)\D").any())
-        dates = pd.to_datetime(day, format="mixed", dayfirst=day_first, errors="coerce")
-        readings += [day, dates.dt.strftime("%Y-%m"), dates.dt.strftime("%Y")]
-    return readings
-
-
-def _words(name: str) -> str:
-    """Return "scan date" for ScanDate, scan_date and "Scan.date2"."""
-    return " ".join(re.findall(r"[a-z]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(name)).lower()))

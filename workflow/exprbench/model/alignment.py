@@ -42,7 +42,9 @@ class TrainingProfile:
             return Aligned(values, "sample", True, far)
         if len(values) < FEWEST_FOR_COHORT:
             if normalisation == "cohort":
-                raise InputError(f"Removing a study's effect takes {FEWEST_FOR_COHORT} samples, not {len(values)}.")
+                raise InputError(
+                    f"Removing a study's effect takes {FEWEST_FOR_COHORT} samples, not {len(values)}."
+                )
             return Aligned(values, "sample", False, far)
         moved = standardise(values) * self.spreads + self.means
         return Aligned(moved, "cohort", normalisation == "cohort", self.distances(moved) > self.furthest)

@@ -16,7 +16,9 @@ from exprbench.model.task import Task
 
 def with_score_scales(model: Model, training: Floats) -> Model:
     """Let each member's scores for its own training samples set a scale that other fits share."""
-    members = (replace(each, score_scale=ScoreScale.of(each.assess(training).score)) for each in model.members)
+    members = (
+        replace(each, score_scale=ScoreScale.of(each.assess(training).score)) for each in model.members
+    )
     return replace(model, members=tuple(members))
 
 
@@ -30,7 +32,9 @@ class HeldOutScores:
         """Take the scores, members by samples, that a model with score scales gave to the task's `rows`."""
         for member, score in zip(model.members, scores, strict=True):
             assert member.score_scale is not None
-            self._found[member.positive, member.part].append((rows, member.score_scale.apply(score + member.boundary)))
+            self._found[member.positive, member.part].append(
+                (rows, member.score_scale.apply(score + member.boundary))
+            )
 
     def calibrate(self, model: Model, task: Task, threshold: ThresholdSettings | None) -> Model:
         """With no held-out score, as when a class has one training sample, the model has no probabilities."""

@@ -73,12 +73,22 @@ def placeholder_bytes(reason: str) -> bytes:
 def model_bytes(model: Model, even_if_large: bool = True) -> bytes:
     packer = _Packer()
     members = [
-        {"positive": member.positive, "part": member.part, "threshold": member.threshold, "boundary": member.boundary}
+        {
+            "positive": member.positive,
+            "part": member.part,
+            "threshold": member.threshold,
+            "boundary": member.boundary,
+        }
         | {"kind": member.scorer.kind, "scorer": packer.record(member.scorer)}
         | {name: packer.record(getattr(member, name)) for name in _MEMBER_PARTS}
         for member in model.members
     ]
-    index = {"about": model.about, "classes": model.classes, "features": model.features.tolist(), "members": members}
+    index = {
+        "about": model.about,
+        "classes": model.classes,
+        "features": model.features.tolist(),
+        "members": members,
+    }
     index |= {name: packer.record(getattr(model, name)) for name in _MODEL_PARTS}
     megabytes = sum(map(len, packer.files.values())) / 1e6
     if megabytes > LARGE_MB and not even_if_large:
@@ -94,7 +104,9 @@ def load_model(path: str | Path | IO[bytes], trusted: Collection[str] | Literal[
     try:
         with zipfile.ZipFile(path) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > _MOST_UNPACKED_BYTES:
-                raise InputError(f"{name} unpacks to over {_MOST_UNPACKED_BYTES / 1e9:.0f} GB, which no model does.")
+                raise InputError(
+                    f"{name} unpacks to over {_MOST_UNPACKED_BYTES / 1e9:.0f} GB, which no model does."
+                )
             index = json.loads(archive.read(_INDEX))
             if index["format"] != FORMAT:
                 raise ValueError(index["format"])
@@ -110,7 +122,16 @@ def load_model(path: str | Path | IO[bytes], trusted: Collection[str] | Literal[
         raise
     except OSError as error:
         raise InputError(f"{name} cannot be opened: {error.strerror or error}.") from None
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, LookupError, TypeError, ValueError, AttributeError):
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        RuntimeError,
+        EOFError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+    ):
         raise InputError(f"{name} is damaged, or is not an exprbench model file. Get a fresh copy.") from None
 
 
@@ -162,4 +183,6 @@ class _Unpacker:
         try:
             return skops.io.loads(content, trusted=needed)
         except ImportError as error:
-            raise InputError(f"This model's classifier must be installed or on PYTHONPATH: {error}.") from None
+            raise InputError(
+                f"This model's classifier must be installed or on PYTHONPATH: {error}."
+            ) from None

@@ -15,7 +15,9 @@ from exprbench.model.task import Task
 from exprbench.model.variant import Variant
 
 
-def lock(model: Model, variant: Variant, task: Task, dataset: Dataset, provenance: Mapping[str, Any]) -> Model:
+def lock(
+    model: Model, variant: Variant, task: Task, dataset: Dataset, provenance: Mapping[str, Any]
+) -> Model:
     """Keep only the features that the model uses. `task` is what it was trained on."""
     symbols = dataset.features["symbol"].dropna().to_dict() if variant.entry.level == "probes" else {}
     about = {
@@ -30,7 +32,9 @@ def lock(model: Model, variant: Variant, task: Task, dataset: Dataset, provenanc
         "versions": provenance.get("versions", {}),
         "code": provenance.get("code", ""),
         # Folders and addresses may be private, and the file gets passed around.
-        "inputs": {re.split(r"[/\\]", path)[-1]: sha256 for path, sha256 in provenance.get("inputs", {}).items()},
+        "inputs": {
+            re.split(r"[/\\]", path)[-1]: sha256 for path, sha256 in provenance.get("inputs", {}).items()
+        },
         "description": describe(model, task, symbols),
     }
     used = np.unique(np.concatenate([member.transform.columns for member in model.members]))

@@ -35,7 +35,9 @@ def read_samples(samples: Any, reading: Mapping[str, Any]) -> Study:
     if isinstance(samples, pd.Series):
         samples = samples.to_frame("sample" if samples.name is None else samples.name).T
     if not isinstance(samples, pd.DataFrame):
-        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
+        raise InputError(
+            "Give a DataFrame of samples by genes, with the genes as its columns, or a file's path."
+        )
     study = study_from_frames("new samples", samples, samples[[]], block | {"expression": "(in memory)"})
     study.record.facts["order"] = samples.index.astype("str").tolist()
     return study
@@ -44,7 +46,9 @@ def read_samples(samples: Any, reading: Mapping[str, Any]) -> Study:
 def predict(model: Model, study: Study, normalisation: str = "auto", values: str = "auto") -> pd.DataFrame:
     """Return a row per sample. `attrs` has the `missing` features and the `normalisation` that was used."""
     if normalisation not in _NORMALISATIONS:
-        raise InputError(f"normalisation: '{normalisation}' is not allowed. {suggest(normalisation, _NORMALISATIONS)}")
+        raise InputError(
+            f"normalisation: '{normalisation}' is not allowed. {suggest(normalisation, _NORMALISATIONS)}"
+        )
     aligned, missing = _aligned(model, study, normalisation, values)
     table = _pooled(model, aligned.values).set_axis(study.samples.index)
     if not aligned.decides:
@@ -54,7 +58,10 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
     table["status"] = OK if aligned.decides else RANK_ONLY
     order = [name for name in study.record.facts.get("order", []) if name in table.index]
     table = (table.loc[order] if len(order) == len(table) else table).rename_axis("sample").reset_index()
-    table.attrs = {"missing": model.features[missing.any(axis=0)].tolist(), "normalisation": aligned.normalisation}
+    table.attrs = {
+        "missing": model.features[missing.any(axis=0)].tolist(),
+        "normalisation": aligned.normalisation,
+    }
     return table
 
 
@@ -81,7 +88,11 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
     missing = np.isnan(normalised)
     worst = missing[missing.sum(axis=1).argmax()]
     if worst.mean() > MOST_MISSING:
-        where = "" if missing[:, worst].all() else f" in sample '{study.samples.index[missing.sum(axis=1).argmax()]}'"
+        where = (
+            ""
+            if missing[:, worst].all()
+            else f" in sample '{study.samples.index[missing.sum(axis=1).argmax()]}'"
+        )
         raise InputError(
             f"{worst.sum():,} of the model's {len(worst):,} features are missing{where}: "
             f"{listed(model.features[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
@@ -104,7 +115,9 @@ def _pooled(model: Model, values: np.ndarray) -> pd.DataFrame:
     else:
         predicted = score.idxmax(axis=1)
         chosen = (np.arange(len(score)), score.columns.get_indexer(predicted))
-        table = pd.DataFrame({"score": score.to_numpy()[chosen], "probability": probability.to_numpy()[chosen]})
+        table = pd.DataFrame(
+            {"score": score.to_numpy()[chosen], "probability": probability.to_numpy()[chosen]}
+        )
         table["predicted"] = predicted.to_numpy()
         for kind, by_class in (("score", score), ("probability", probability)):
             table = table.join(by_class[list(model.classes)].add_prefix(f"{kind}_"))

@@ -10,7 +10,6 @@ from exprbench.arrays import Ints
 from exprbench.errors import CannotFit
 from exprbench.methods.base import Classifier
 from exprbench.methods.context import NO_SOURCE
-from exprbench.stats.overlap import require_overlap
 from exprbench.methods.external import ExternalClassifier
 from exprbench.methods.source import Source
 from exprbench.model.merge import merge
@@ -19,6 +18,7 @@ from exprbench.model.select import choose, gene_p, meta_analysis_p
 from exprbench.model.task import Task
 from exprbench.model.training_set import TrainingSet
 from exprbench.model.variant import Variant
+from exprbench.stats.overlap import require_overlap
 
 Preselected = Mapping[int, Ints]  # the task's columns, by positive class
 
@@ -41,11 +41,15 @@ def train(
         for part, estimator in build_estimator(variant, params, seed).parts().items():
             # A model that will be calibrated gets its boundary from the same held-out scores.
             unplaced = variant.probabilities and estimator.moves_boundary(training.y)
-            (estimator.without_boundary() if unplaced else estimator).fit(training.X, training.y, groups=training.groups)
+            (estimator.without_boundary() if unplaced else estimator).fit(
+                training.X, training.y, groups=training.groups
+            )
             scorer = estimator.scorer()
             transform = training.transform.then_select(scorer.columns)
             share = float(training.y.mean()) if unplaced else None
-            members.append(Member(positive, part, transform, scorer, describe=estimator.describe, class_share=share))
+            members.append(
+                Member(positive, part, transform, scorer, describe=estimator.describe, class_share=share)
+            )
     return Model(tuple(task.classes), task.X.columns, tuple(members))
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,6 @@ from exprbench.data.load import study_from_frames
 from exprbench.errors import InputError, suggest
 from exprbench.evaluation.experiment import Experiment
 from exprbench.methods.source import Source
-from io import BytesIO
 from exprbench.model.file import load_model
 from exprbench.model.model import Model
 from exprbench.plan.availability import available, fetch
@@ -59,7 +59,11 @@ class Results:
         dataset = leaders.index[0] if dataset is None and len(leaders) == 1 else dataset
         if dataset not in leaders:
             raise InputError(f"Say which `dataset`. {suggest(dataset or '', leaders.index)}")
-        methods = [job.wildcards[1] for job in self._done if (job.rule, *job.wildcards[:1]) == ("cross_validate", dataset)]
+        methods = [
+            job.wildcards[1]
+            for job in self._done
+            if (job.rule, *job.wildcards[:1]) == ("cross_validate", dataset)
+        ]
         if (method := method or leaders[dataset]) not in methods:
             raise InputError(f"'{method}' was not run on {dataset}. {suggest(method, methods)}")
         file = self._done[JobId("cross_validate", (str(dataset), method))].result.model

@@ -8,8 +8,8 @@ from exprbench.config.dataset import NONE
 from exprbench.config.experiment import Config
 from exprbench.config.files import FileSettings
 from exprbench.config.methods import MethodSettings
-from exprbench.data.fetch import fetch_dataset, files_to_fetch, input_files, missing_from_mirror
-from exprbench.data.formats.file_lists import local_files
+from exprbench.data.fetch import fetch_dataset, files_to_fetch, missing_from_mirror
+from exprbench.data.formats.file import local_files
 from exprbench.data.locations import address, local_path
 from exprbench.errors import InputError, Unreachable
 from exprbench.evaluation.experiment import Experiment

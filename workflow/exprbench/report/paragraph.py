@@ -21,7 +21,11 @@ _SOURCES = {
 def settings_of(variant: Variant) -> str:
     """Return what sets a variant apart from its method's defaults."""
     plain = vars(Variant(variant.id, variant.entry, variant.params))
-    changed = {key: value for key, value in vars(variant).items() if key not in ("entry", "save_model") and value != plain[key]}
+    changed = {
+        key: value
+        for key, value in vars(variant).items()
+        if key not in ("entry", "save_model") and value != plain[key]
+    }
     if variant.select:
         changed["select"] = variant.select.model_dump(exclude_defaults=True)
     if variant.threshold:

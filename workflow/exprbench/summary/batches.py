@@ -10,10 +10,9 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats, Ints
-from exprbench.evaluation.replicates import technical_readings
+from exprbench.data.technical_fields import technical_readings
 from exprbench.stats.folds import exchangeable_units, labellings
-
-ALPHA = 0.05
+from exprbench.summary.tables import ALPHA
 
 
 class Batches(NamedTuple):

@@ -17,7 +17,17 @@ from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, d
 from exprbench.summary.roc import RATES, mean_curve
 from exprbench.summary.tables import Tables
 
-_BY_RUN = ("predictions", "fold_auc", "roc", "diagnostics", "confusion", "calibration", "decision_curve", "class_recall", "class_pairs")
+_BY_RUN = (
+    "predictions",
+    "fold_auc",
+    "roc",
+    "diagnostics",
+    "confusion",
+    "calibration",
+    "decision_curve",
+    "class_recall",
+    "class_pairs",
+)
 
 
 def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design]) -> None:

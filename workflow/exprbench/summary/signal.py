@@ -14,7 +14,8 @@ from scipy.stats import rankdata
 
 from exprbench.arrays import Floats, Ints
 from exprbench.stats.folds import class_counts_by_group, exchangeable_units, labellings
-from exprbench.summary.batches import ALPHA, association_p, batch_shares
+from exprbench.summary.batches import association_p, batch_shares
+from exprbench.summary.tables import ALPHA
 
 _GENES_AT_ONCE = 256
 # As in a moderated t-test, each gene's variance is drawn to the typical one, by this many samples' worth.
@@ -67,7 +68,7 @@ def signal_test(
 
     if p <= ALPHA:
         return SignalTest("signal", p, p_ignoring, least_p, [])
-    if following and (p_ignoring <= ALPHA or least_p == 1):
+    if following and (p_ignoring <= ALPHA or least_p > ALPHA):
         return SignalTest("confounded", p, p_ignoring, least_p, following)
     return SignalTest("none", p, p_ignoring, least_p, [])
 

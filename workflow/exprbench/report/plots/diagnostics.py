@@ -14,7 +14,9 @@ def calibration_and_decisions(bins: pd.DataFrame, benefits: pd.DataFrame, method
     """Draw rows of calibration.tsv and decision_curve.tsv: a curve per method, or per class of one method."""
     figure, (left, right) = new_figure(7.6, 3.4, 1, 2)
     by = "positive" if bins["positive"].nunique() > 1 else "method"
-    names = list(bins[by].unique()) if by == "positive" else [name for name in methods if name in set(bins[by])]
+    names = (
+        list(bins[by].unique()) if by == "positive" else [name for name in methods if name in set(bins[by])]
+    )
     left.plot([0, 1], [0, 1], color=GREY, linestyle=":", linewidth=1)
     lines, labels = [], []
     for name, colour in zip(names, cycle(PALETTE)):
@@ -28,7 +30,9 @@ def calibration_and_decisions(bins: pd.DataFrame, benefits: pd.DataFrame, method
         labels.append("Act on all")
     lines.append(right.axhline(0, color=GREY, linestyle=":", linewidth=1))
     top = 1.1 * max(benefits[["net_benefit", "treat_all"]].max().max(), 0.05)
-    left.set(xlim=(0, 1), ylim=(0, 1), xlabel="Predicted probability", ylabel="Observed share", title="Calibration")
+    left.set(
+        xlim=(0, 1), ylim=(0, 1), xlabel="Predicted probability", ylabel="Observed share", title="Calibration"
+    )
     right.set(xlim=(0, 1), ylim=(-top / 4, top), xlabel="Threshold probability", ylabel="Net benefit")
     right.set_title("Decision curve")
     right.legend(lines, [*labels, "Act on none"], loc="upper left", bbox_to_anchor=(1, 1))

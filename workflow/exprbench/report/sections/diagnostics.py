@@ -30,12 +30,16 @@ def metric_matrix(rows: pd.DataFrame, file: str) -> Matrix:
         for metric, (heading, spec) in _METRICS.items():
             interval = f"{row[f'{metric}_low']:{spec}} to {row[f'{metric}_high']:{spec}}"
             known = pd.notna(row[metric])
-            cells[name, heading] = Cell(f"{row[metric]:{spec}}", row[metric], (interval,)) if known else Cell(MISSING)
+            cells[name, heading] = (
+                Cell(f"{row[metric]:{spec}}", row[metric], (interval,)) if known else Cell(MISSING)
+            )
     return Matrix.of("Method", cells, [heading for heading, _ in _METRICS.values()], file)
 
 
 def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
-    ranked = where(summary.tables.fitted, dataset=name).sort_values(["optimistic", "auc"], ascending=[True, False])
+    ranked = where(summary.tables.fitted, dataset=name).sort_values(
+        ["optimistic", "auc"], ascending=[True, False]
+    )
     methods, picture = list(ranked["method"]), None
     metrics, bins, benefits, confusion = (
         where(summary.tables[table], dataset=name)
@@ -45,16 +49,22 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
     if len(drawn):
         several = bins["positive"].nunique() > 1
         drawn = drawn.head(1) if several else drawn
-        what = f"each class under {drawn['method'].iloc[0]}" if several else "the methods with the highest AUC"
+        what = (
+            f"each class under {drawn['method'].iloc[0]}" if several else "the methods with the highest AUC"
+        )
         caption = (
             f"{name}, {what}. Left: the share of samples in the class against the probability that they were "
             "given, with 95% intervals; good probabilities lie on the diagonal. Right: the net benefit of acting "
             "on samples above each probability; a useful test lies above both acting on all and on none."
         )
-        figure = calibration_and_decisions(*(t[t["method"].isin(drawn["method"])] for t in (bins, benefits)), methods)
+        figure = calibration_and_decisions(
+            *(t[t["method"].isin(drawn["method"])] for t in (bins, benefits)), methods
+        )
         picture = figures.add(f"calibration/{name}", figure, caption, drawn["optimistic"].any())
     calls = {
-        (row.label, row.predicted): Cell(f"{row.n:.3g}", row.n, (f"{row.share:.0%}",), colour=tint(0.7 * row.share))
+        (row.label, row.predicted): Cell(
+            f"{row.n:.3g}", row.n, (f"{row.share:.0%}",), colour=tint(0.7 * row.share)
+        )
         for row in where(confusion, method=methods[0]).itertuples()
     }
     return {
@@ -66,7 +76,9 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
         ),
         "picture": picture,
         "leader": marked(methods[0], ranked["optimistic"].iloc[0]),
-        "confusion": Matrix.of("True class, and call", calls, sorted({call for _, call in calls}), "tables/confusion.tsv"),
+        "confusion": Matrix.of(
+            "True class, and call", calls, sorted({call for _, call in calls}), "tables/confusion.tsv"
+        ),
     }
 
 
