@@ -36,6 +36,44 @@ rule trace_learning_curve:
         RUN_JOB
 
 
+rule trace_panel_size:
+    """Cross-validate one method with more and more genes."""
+    input:
+        inputs("trace_panel_size"),
+    output:
+        **outputs("trace_panel_size", "dataset", "method"),
+    log:
+        f"{OUT}/logs/trace_panel_size/{{dataset}}/{{method}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=memory(8),
+        runtime=fitting_time(FITS * len(experiment.config.panel_size.sizes)),
+    params:
+        **params("trace_panel_size"),
+    script:
+        RUN_JOB
+
+
+rule draw_random_lists:
+    """Set a method's fixed genes against random lists of their size."""
+    input:
+        inputs("draw_random_lists"),
+    output:
+        **outputs("draw_random_lists", "dataset", "method"),
+    log:
+        f"{OUT}/logs/draw_random_lists/{{dataset}}/{{method}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=memory(8),
+        runtime=minutes(0.02, base=20),
+    params:
+        **params("draw_random_lists"),
+    script:
+        RUN_JOB
+
+
 rule score_family:
     """Train one method on a whole target, and test it on each other study of the family."""
     input:

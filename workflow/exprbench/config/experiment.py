@@ -27,6 +27,7 @@ class CVSettings(Settings):
     seed: Annotated[Whole, Field(ge=0, lt=2**32)] = 1
     train_per_class: PerClass | None = None
     max_pairs: Annotated[Whole, Field(ge=2)] = 200
+    hold_out_batches: bool = False
 
 
 class ApplySettings(Settings):
@@ -44,6 +45,10 @@ class ShuffleSettings(Settings):
 
 class LearningCurveSettings(Settings):
     sizes: Choices[PerClass] = [3, 5, 10, 20, 40]
+
+
+class PanelSizeSettings(Settings):
+    sizes: Choices[Count] = [1, 2, 5, 10, 20, 50, 100, 500]
 
 
 class HeatMapSettings(Settings):
@@ -73,10 +78,12 @@ class Config(Settings):
     probabilities: bool = True
     threshold: ThresholdSettings | None = None
     apply: Distinct[ApplySettings] = []
-    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve"]] = []
+    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve", "panel_size"]] = []
     kdvs: KdvsSettings = Field(default_factory=KdvsSettings)
     shuffled_labels: ShuffleSettings = Field(default_factory=ShuffleSettings)
     learning_curve: LearningCurveSettings = Field(default_factory=LearningCurveSettings)
+    panel_size: PanelSizeSettings = Field(default_factory=PanelSizeSettings)
+    random_lists: Annotated[Whole, Field(ge=0)] = 100
     comparisons: Annotated[list[Pair], Field(min_length=1)] | None = None
     transfer_counts: Distinct[Pair] = []
     heat_maps: Distinct[HeatMapSettings] = []

@@ -13,6 +13,7 @@ import pandas as pd
 
 from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import CrossValidation
+from exprbench.evaluation.splits import Split
 from exprbench.evaluation.tasks import Run
 from exprbench.model.describe import Rows
 from exprbench.model.file import model_bytes, placeholder_bytes
@@ -35,7 +36,7 @@ class Benchmark:
     cpu_seconds: float = math.nan
     n_features: float = math.nan  # mean over fits
     n_rules: float = math.nan
-    description: dict[str, Rows] = field(default_factory=dict)  # `MODEL_TABLES` and "gene_frequency"
+    description: dict[str, Rows] = field(default_factory=dict)  # rows of tables, by name
 
 
 class _Tally:
@@ -44,10 +45,15 @@ class _Tally:
     def __init__(self) -> None:
         self.chosen: Counter[str] = Counter()
         self.sizes: list[tuple[int, int]] = []
+        self.tuned: Rows = []
         self.seconds = 0.0
 
-    def __call__(self, model: Model) -> None:
+    def __call__(self, split: Split, model: Model) -> None:
         start = process_time()
+        self.tuned += [
+            {"repeat": split.repeat, "fold": split.fold, "parameter": name, "value": str(value)}
+            for name, value in model.tuned.items()
+        ]
         for member in model.members:
             assert member.describe is not None
             description = member.describe()
@@ -88,5 +94,5 @@ def benchmark_method(run: Run, seed: int, provenance: Mapping[str, Any]) -> Benc
         cpu_seconds=seconds,
         n_features=n_features,
         n_rules=n_rules,
-        description=model.about["description"] | {"gene_frequency": frequency},
+        description=model.about["description"] | {"gene_frequency": frequency, "tuning": tally.tuned},
     )

@@ -7,14 +7,16 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Ints
+from exprbench.arrays import Floats, Ints
 from exprbench.errors import CannotFit
 from exprbench.evaluation.calibration_folds import calibration_folds
 from exprbench.evaluation.splits import SINGLES, Split, training_positions
 from exprbench.model.calibrate import HeldOutScores, with_score_scales
 from exprbench.model.model import Model
 from exprbench.model.task import Task
-from exprbench.model.train import preselect, train
+from exprbench.model.train import train
+from exprbench.model.fit import preselect
+from exprbench.model.batch_adjustment import adjust_batches
 from exprbench.model.variant import Variant
 
 PREDICTION_COLUMNS = [
@@ -35,9 +37,9 @@ class CrossValidation:
     def __init__(self, variant: Variant, task: Task, seed: int) -> None:
         self.variant, self.task, self.seed = variant, task, seed
         self._held_out = HeldOutScores()
-        self._preselected, self._values = preselect(variant, task), task.X.to_numpy()
+        self._preselected = preselect(variant, task)
 
-    def run(self, splits: Sequence[Split], on_fit: Callable[[Model], None] | None = None) -> pd.DataFrame:
+    def run(self, splits: Sequence[Split], on_fit: Callable[[Split, Model], None] | None = None) -> pd.DataFrame:
         """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model."""
         singles = [split for split in splits if split.repeat == SINGLES]
         if singles and self.variant.protocol == "published":
@@ -46,8 +48,8 @@ class CrossValidation:
         for repeat, same_repeat in groupby(splits, key=lambda split: split.repeat):
             # Under leave-one-out the pairs only rank samples, and the single samples give the decisions.
             calibrated = self.variant.probabilities and (repeat == SINGLES or not singles)
-            for split, n_train, model in self._models(list(same_repeat), calibrated):
-                fold = model.answers(self._values[split.test])
+            for split, n_train, model, values in self._models(list(same_repeat), calibrated):
+                fold = model.answers(values[split.test])
                 if calibrated:
                     self._held_out.add(model, split.test, fold["score"].reshape(len(model.members), -1))
                 fold["row"] = split.test[fold["row"]]
@@ -55,25 +57,28 @@ class CrossValidation:
                     fold[name] = np.full(len(fold["row"]), value)
                 folds.append(fold)
                 if on_fit:
-                    on_fit(model)
+                    on_fit(split, model)
         columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
         labels = np.array(self.task.classes, dtype=object)[self.task.y[columns["row"]]]
         samples = self.task.X.index[columns["row"]]
         return pd.DataFrame(columns).assign(sample=samples, label=labels)[PREDICTION_COLUMNS]
 
-    def _models(self, splits: list[Split], calibrated: bool) -> Iterator[tuple[Split, int, Model]]:
-        """Yield the model of each split of one repeat, and its number of training samples."""
+    def _models(self, splits: list[Split], calibrated: bool) -> Iterator[tuple[Split, int, Model, Floats]]:
+        """Yield each split of one repeat, its number of training samples, its model, and the values for that."""
         task, per_class = self.task, self.variant.train_per_class
         training = [training_positions(task.y, task.groups, split, per_class, self.seed) for split in splits]
         inner = self._inner_scores(splits, training) if calibrated else []
         for at, (split, rows) in enumerate(zip(splits, training, strict=True)):
             spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
             seed = fit_seed(self.seed, split.repeat, split.fold)
-            model = train(self.variant, task, rows, seed, spare, self._preselected)
+            model, values = self._train(self.variant, rows, seed, spare)
             if calibrated:
-                model = with_score_scales(model, self._values[rows])
-                model = inner[at].calibrate(model, task, self.variant.threshold)
-            yield split, len(rows), model
+                model = inner[at].calibrate(with_score_scales(model, values[rows]), task, self.variant.threshold)
+            yield split, len(rows), model, values
+
+    def _train(self, variant: Variant, rows: Ints, seed: int, spare: Ints | None) -> tuple[Model, Floats]:
+        task = adjust_batches(self.task, rows)
+        return train(variant, task, rows, seed, spare, self._preselected), task.X.to_numpy()
 
     def _inner_scores(self, splits: list[Split], training: list[Ints]) -> list[HeldOutScores]:
         """Return, for each split, scores of its training samples from fits that saw none of its test samples."""
@@ -82,14 +87,14 @@ class CrossValidation:
         for number, fit in enumerate(calibration_folds(task.y, task.groups, outer, self.seed)):
             seed = fit_seed(self.seed, splits[0].repeat, _INNER + number)
             try:
-                model = train(self.variant.for_ranking(), task, fit.train, seed, None, self._preselected)
+                model, values = self._train(self.variant.for_ranking(), fit.train, seed, None)
             except CannotFit:
                 continue  # on fewer samples than the benchmark asked for, which must not cost it its result
-            model, scores = with_score_scales(model, self._values[fit.train]), {}
+            model, scores = with_score_scales(model, values[fit.train]), {}
             for at, rows in fit.held_out.items():
                 if rows.tobytes() not in scores:  # the splits of one block ask for the same samples
                     scores[rows.tobytes()] = np.array(
-                        [each.assess(self._values[rows]).score for each in model.members]
+                        [each.assess(values[rows]).score for each in model.members]
                     )
                 found[at].add(model, rows, scores[rows.tobytes()])
         return found
@@ -98,9 +103,9 @@ class CrossValidation:
         """Train on all samples, or on those at `rows`, so that each new sample is scored on its own."""
         everyone = np.arange(len(self.task.y))
         rows = everyone if rows is None else rows
-        model = train(self.variant, self.task, rows, fit_seed(self.seed), np.setdiff1d(everyone, rows))
+        model, values = self._train(self.variant, rows, fit_seed(self.seed), np.setdiff1d(everyone, rows))
         model = replace(model, members=tuple(replace(m, scorer=m.scorer.alone()) for m in model.members))
-        return with_score_scales(model, self._values[rows])
+        return with_score_scales(model, values[rows])
 
     def calibrated(self, model: Model) -> Model:
         """Give the final model its probabilities and threshold, from the folds that have run."""

@@ -20,6 +20,7 @@ class Design:
     samples: pd.DataFrame  # `label` and `group` of the labelled samples
     splits: list[Split]
     duplicates: pd.DataFrame
+    patients: pd.Series  # the groups before any batches joined them
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -57,10 +58,27 @@ def encode(samples: pd.DataFrame, classes: Sequence[str]) -> tuple[np.ndarray, n
     return pd.Index(classes).get_indexer(samples["label"]), pd.factorize(samples["group"], sort=True)[0]
 
 
+def declared_batches(dataset: Dataset) -> pd.Series | None:
+    """Number the samples by the fields under the config's `batch`, taken together."""
+    names = dataset.record.get("batch_fields")
+    return dataset.fields[names].fillna("").groupby(names).ngroup() if names else None
+
+
+def _with_whole_batches(samples: pd.DataFrame, batches: pd.Series) -> pd.DataFrame:
+    """Join the groups that share a batch."""
+    first_of_batch = samples["group"].groupby(batches[samples.index]).transform("first")
+    joined = linked_sets(list(samples["group"].unique()), zip(samples["group"], first_of_batch, strict=True))
+    return samples.assign(group=samples["group"].map(joined))
+
+
 def draw_design(dataset: Dataset, cv: CVSettings) -> Design:
     duplicates = duplicate_pairs(dataset)
     samples = labelled_samples(dataset.samples, duplicates)
+    patients, batches = samples["group"], declared_batches(dataset) if cv.hold_out_batches else None
+    if batches is not None:
+        samples = _with_whole_batches(samples, batches)
     try:
-        return Design(samples, make_splits(*encode(samples, dataset.classes), cv), duplicates)
+        return Design(samples, make_splits(*encode(samples, dataset.classes), cv), duplicates, patients)
     except InputError as error:
-        raise InputError(f"Dataset '{dataset.name}': {error}") from None
+        cause = "" if batches is None else " With `hold_out_batches`, a group is all the batches that share a patient."
+        raise InputError(f"Dataset '{dataset.name}': {error}{cause}") from None

@@ -6,6 +6,7 @@ from itertools import combinations
 
 from exprbench.config.dataset import NONE, DatasetSettings
 from exprbench.config.experiment import Config
+from exprbench.config.methods import MethodSettings
 from exprbench.config.published import Claim
 from exprbench.model.variant import Variant, variants
 
@@ -23,11 +24,10 @@ class Experiment:
     @cached_property
     def listed(self) -> list[tuple[Variant, list[str] | None]]:
         """Each variant, and the only targets that it runs on if it is so limited."""
-        return [
-            (variant, settings.targets)
-            for settings in self.config.methods
-            for variant in variants(settings, self.config)
-        ]
+        methods = self.config.methods
+        if any(each.covariates for each in methods) and "clinical" not in (each.method for each in methods):
+            methods = [*methods, MethodSettings(method="clinical")]  # what the genes must add to
+        return [(variant, each.targets) for each in methods for variant in variants(each, self.config)]
 
     @cached_property
     def methods(self) -> dict[str, Variant]:

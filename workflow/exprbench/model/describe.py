@@ -25,7 +25,7 @@ def describe(model: Model, task: Task, symbols: Mapping[str, str]) -> dict[str, 
         key = {"positive": model.classes[member.positive], "part": member.part}
         rules, weights = list(reader.rules()), reader.weights()
         found = {
-            "models": [reader.overview(len(rules))],
+            "models": [reader.overview(len(rules), model.tuned)],
             "rules": rules,
             "weights": weights,
             "source_weights": [
@@ -61,31 +61,37 @@ class _Reader:
         assert member.describe is not None
         self.description: Description = member.describe()
         self.features = task.X.columns[member.transform.columns]
-        self.weighted = self.features.get_indexer(list(self.description.weights))
-        per_scale = reciprocal(member.transform.scale[self.weighted])
-        self.per_log_unit = np.fromiter(self.description.weights.values(), float) * per_scale
+        weighted = self.features.get_indexer(list(self.description.weights))
+        weights = np.fromiter(self.description.weights.values(), float)
+        terms = [(member.transform.then_select(weighted), weights)]
+        self.intercept = self.description.intercept
+        if member.joint and member.clinical:
+            terms = [(terms[0][0], member.joint.gene_weight * weights), (member.clinical, member.joint.weights)]
+            self.intercept = member.joint.intercept + member.joint.gene_weight * self.intercept
+        self.weighted = np.concatenate([transform.columns for transform, _ in terms])
+        self.per_unit = np.concatenate([own * reciprocal(transform.scale) for transform, own in terms])
+        centres = np.concatenate([transform.centre for transform, _ in terms])
+        self.intercept -= member.boundary + self.per_unit @ centres
 
-    def overview(self, n_rules: int) -> dict[str, Any]:
-        description, centre = self.description, self.member.transform.centre[self.weighted]
+    def overview(self, n_rules: int, tuned: Mapping[str, Any]) -> dict[str, Any]:
+        description = self.description
         settings = (
-            f"{name} = {value if isinstance(value, str) else format(value, '.4g')}"
-            for name, value in description.settings.items()
+            f"{name} = {format(value, '.4g') if isinstance(value, float) else value}"
+            for name, value in {**tuned, **description.settings}.items()
         )
         return {
             "n_features": len(description.features),
             "n_rules": n_rules,
-            "intercept": float(description.intercept - self.member.boundary - self.per_log_unit @ centre)
-            if len(centre)
-            else math.nan,
+            "intercept": float(self.intercept) if len(self.weighted) else math.nan,
             "settings": "; ".join(settings),
             "terms": "; ".join(description.terms),
         }
 
     def weights(self) -> Rows:
         """Return the weights that move the score most."""
-        spread = self.task.X.to_numpy()[:, self.member.transform.columns[self.weighted]].std(axis=0)
-        strongest = np.argsort(-np.abs(self.per_log_unit) * spread, kind="stable")[:_MOST_WEIGHTS]
-        names, weights = self.features[self.weighted[strongest]], self.per_log_unit[strongest].tolist()
+        spread = np.nanstd(self.task.X.to_numpy()[:, self.weighted], axis=0)
+        strongest = np.argsort(-np.abs(self.per_unit) * spread, kind="stable")[:_MOST_WEIGHTS]
+        names, weights = self.task.X.columns[self.weighted[strongest]], self.per_unit[strongest].tolist()
         return [
             {"feature": name, "gene": self.symbols.get(name, name), "weight": weight}
             for name, weight in zip(names, weights, strict=True)

@@ -15,9 +15,11 @@ import pandas as pd
 from exprbench.data.frozen import FrozenNormalisation
 from exprbench.errors import InputError
 from exprbench.methods.scorers import scorer_class
+from exprbench.paths import find_modules_here
 from exprbench.model.alignment import TrainingProfile
 from exprbench.model.calibration import Calibration, ScoreScale
-from exprbench.model.model import Member, Model
+from exprbench.model.model import Joint, Member, Model
+from exprbench.model.covariates import CovariateCoding
 from exprbench.model.transform import Transform
 
 FORMAT = "exprbench model"
@@ -25,8 +27,8 @@ FORMAT_VERSION = 1  # raise it when an earlier release could misread a file, and
 LARGE_MB = 10
 _MOST_UNPACKED_BYTES = 4e9
 _INDEX = "model.json"
-_MEMBER_PARTS = {"transform": Transform, "score_scale": ScoreScale, "calibration": Calibration}
-_MODEL_PARTS = {"normalisation": FrozenNormalisation, "profile": TrainingProfile}
+_MEMBER_PARTS = {"transform": Transform, "clinical": Transform, "joint": Joint, "score_scale": ScoreScale, "calibration": Calibration}
+_MODEL_PARTS = {"normalisation": FrozenNormalisation, "profile": TrainingProfile, "coding": CovariateCoding}
 
 
 class _Packer:
@@ -85,6 +87,7 @@ def model_bytes(model: Model, even_if_large: bool = True) -> bytes:
     ]
     index = {
         "about": model.about,
+        "tuned": model.tuned,
         "classes": model.classes,
         "features": model.features.tolist(),
         "members": members,
@@ -155,7 +158,7 @@ class _Unpacker:
         features = pd.Index(index["features"], dtype=object)
         if not members or any((member.transform.columns >= len(features)).any() for member in members):
             raise ValueError("its parts do not fit together")
-        return Model(tuple(index["classes"]), features, members, about=index["about"], **parts)
+        return Model(tuple(index["classes"]), features, members, tuned=index["tuned"], about=index["about"], **parts)
 
     def _record(self, kind: Any, stored: Mapping[str, Any] | None) -> Any:
         return stored and kind(**{name: self._value(value) for name, value in stored.items()})
@@ -173,6 +176,7 @@ class _Unpacker:
     def _estimator(self, content: bytes) -> Any:
         import skops.io
 
+        find_modules_here()
         needed = skops.io.get_untrusted_types(data=content)
         if unknown := [name for name in needed if self.trusted is not True and name not in self.trusted]:
             raise InputError(
@@ -184,5 +188,5 @@ class _Unpacker:
             return skops.io.loads(content, trusted=needed)
         except ImportError as error:
             raise InputError(
-                f"This model's classifier must be installed or on PYTHONPATH: {error}."
+                f"This model's classifier must be installed, or in this folder: {error}."
             ) from None

@@ -12,6 +12,7 @@ from exprbench.model.alignment import TrainingProfile
 from exprbench.model.describe import describe
 from exprbench.model.model import Model
 from exprbench.model.task import Task
+from exprbench.model.transform import Transform
 from exprbench.model.variant import Variant
 
 
@@ -19,7 +20,8 @@ def lock(
     model: Model, variant: Variant, task: Task, dataset: Dataset, provenance: Mapping[str, Any]
 ) -> Model:
     """Keep only the features that the model uses. `task` is what it was trained on."""
-    symbols = dataset.features["symbol"].dropna().to_dict() if variant.entry.level == "probes" else {}
+    on_probes = variant.entry.level == "probes"
+    symbols = dataset.features["symbol"].dropna().to_dict() if on_probes else {}
     about = {
         "method": variant.id,
         "title": variant.entry.title,
@@ -37,20 +39,23 @@ def lock(
         },
         "description": describe(model, task, symbols),
     }
-    used = np.unique(np.concatenate([member.transform.columns for member in model.members]))
+    columns = np.arange(task.X.shape[1])
+    read = np.concatenate([member.transform.columns for member in model.members])
+    genes = np.intersect1d(columns[task.gene_columns], read)
+    kept = np.append(genes, columns[task.covariate_columns])
+
+    def on_kept(transform: Transform) -> Transform:
+        return replace(transform, columns=np.searchsorted(kept, transform.columns))
+
     members = tuple(
-        replace(
-            member,
-            transform=replace(member.transform, columns=np.searchsorted(used, member.transform.columns)),
-            describe=None,
-        )
-        for member in model.members
+        replace(each, transform=on_kept(each.transform), clinical=each.clinical and on_kept(each.clinical), describe=None)
+        for each in model.members
     )
-    locked = Model(model.classes, model.features[used], members, about=about)
-    if not len(used):
+    locked = replace(model, features=model.features[kept], members=members, coding=task.coding, about=about)
+    if not len(genes):
         return locked
     return replace(
         locked,
-        normalisation=dataset.normalisation.restricted_to(locked.features, variant.entry.level),
-        profile=TrainingProfile.of(task.X.to_numpy()[:, used]),
+        normalisation=dataset.normalisation.restricted_to(locked.genes, "probes" if on_probes else "genes"),
+        profile=TrainingProfile.of(task.X.to_numpy()[:, genes]),
     )

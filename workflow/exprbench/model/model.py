@@ -15,7 +15,17 @@ from exprbench.methods.description import Description
 from exprbench.methods.scorers.base import Assessment, Scorer
 from exprbench.model.alignment import TrainingProfile
 from exprbench.model.calibration import Calibration, ScoreScale
+from exprbench.model.covariates import CovariateCoding
 from exprbench.model.transform import Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Joint:
+    """The weights that join the covariates with the genes' score."""
+
+    weights: Floats
+    gene_weight: float
+    intercept: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +36,8 @@ class Member:
     part: str
     transform: Transform  # from the model's features to what the scorer takes
     scorer: Scorer
+    clinical: Transform | None = None  # to the covariates, if they are joined with that score
+    joint: Joint | None = None
     score_scale: ScoreScale | None = None  # to the scale of the next two
     calibration: Calibration | None = None
     threshold: float | None = None  # replaces the method's own decision
@@ -38,7 +50,10 @@ class Member:
         answer = self.scorer.assess(self.transform.apply(values))
         if not np.isfinite(answer.score).all():
             raise CannotFit("it gave a score that is not a finite number")
-        return answer
+        if self.joint is None or self.clinical is None:
+            return answer
+        clinical = self.clinical.apply(values) @ self.joint.weights + self.joint.intercept
+        return Assessment.from_score(clinical + self.joint.gene_weight * answer.score)
 
     def answer(self, values: Floats) -> tuple[np.ndarray, ...]:
         """Return scores, decisions, abstentions and probabilities."""
@@ -60,6 +75,8 @@ class Model:
     classes: tuple[str, ...]
     features: pd.Index
     members: tuple[Member, ...]
+    tuned: Mapping[str, Any] = field(default_factory=dict)  # the settings that inner folds chose
+    coding: CovariateCoding | None = None  # its columns are the last of `features`
     normalisation: FrozenNormalisation | None = None
     profile: TrainingProfile | None = None
     about: Mapping[str, Any] = field(default_factory=dict)  # how it was made, and its rules or weights
@@ -68,6 +85,11 @@ class Model:
     def holds_samples(self) -> bool:
         """Whether the training samples' values are part of it, so that sharing it shares them."""
         return any(member.scorer.holds_samples for member in self.members)
+
+    @property
+    def genes(self) -> pd.Index:
+        """The features, genes or probes, that are not covariates."""
+        return self.features[: len(self.features) - (len(self.coding.fields) if self.coding else 0)]
 
     def answers(self, values: Floats) -> dict[str, np.ndarray]:
         """Answer for normalised samples by `features`, as columns with a row per member and sample."""

@@ -50,7 +50,8 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
             f"normalisation: '{normalisation}' is not allowed. {suggest(normalisation, _NORMALISATIONS)}"
         )
     aligned, missing = _aligned(model, study, normalisation, values)
-    table = _pooled(model, aligned.values).set_axis(study.samples.index)
+    clinical = [model.coding.encode(study.fields).to_numpy()] if model.coding else []
+    table = _pooled(model, np.hstack([aligned.values, *clinical])).set_axis(study.samples.index)
     if not aligned.decides:
         table[[name for name in table if name.startswith("probability")]] = np.nan
         table["predicted"] = pd.Series(dtype="str")
@@ -59,7 +60,7 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
     order = [name for name in study.record.facts.get("order", []) if name in table.index]
     table = (table.loc[order] if len(order) == len(table) else table).rename_axis("sample").reset_index()
     table.attrs = {
-        "missing": model.features[missing.any(axis=0)].tolist(),
+        "missing": model.genes[missing.any(axis=0)].tolist(),
         "normalisation": aligned.normalisation,
     }
     return table
@@ -81,7 +82,7 @@ def remarks(model: Model, table: pd.DataFrame) -> Iterator[str]:
 
 def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tuple[Aligned, np.ndarray]:
     """Bring the samples to the training scale. A few missing features get their training means."""
-    if model.normalisation is None or model.profile is None:  # a model that uses no feature
+    if model.normalisation is None or model.profile is None:  # a model that uses no gene
         nothing = np.zeros((len(study.samples), 0))
         return Aligned(nothing, "sample", True, nothing.any(axis=1)), nothing.astype(bool)
     normalised = model.normalisation.apply(study, values).to_numpy()
@@ -95,7 +96,7 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
         )
         raise InputError(
             f"{worst.sum():,} of the model's {len(worst):,} features are missing{where}: "
-            f"{listed(model.features[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
+            f"{listed(model.genes[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
             "give their `annotation`. To train a model on the genes that both have, use `apply` in the config."
         )
     return model.profile.align(np.where(missing, model.profile.means, normalised), normalisation), missing

@@ -8,6 +8,7 @@ import pandas as pd
 
 from exprbench.arrays import Ints
 from exprbench.methods.source import Source
+from exprbench.model.covariates import CovariateCoding
 
 
 def positive_classes(classes: Sequence[str]) -> list[int]:
@@ -29,6 +30,20 @@ class Task:
     )  # by `Classifier.prepare`, likewise
     unlabelled: pd.DataFrame | None = None  # of the same cohort, on the same scale
     unlabelled_elsewhere: pd.DataFrame | None = None  # of other cohorts, z-scored within each
+    coding: CovariateCoding | None = None  # of the clinical covariates, which are the last columns of `X`
+    batches: Ints | None = None  # if they are to be adjusted
+
+    @property
+    def n_covariates(self) -> int:
+        return len(self.coding.fields) if self.coding else 0
+
+    @property
+    def gene_columns(self) -> slice:
+        return slice(self.X.shape[1] - self.n_covariates)
+
+    @property
+    def covariate_columns(self) -> slice:
+        return slice(self.X.shape[1] - self.n_covariates, None)
 
     @property
     def positives(self) -> list[int]:

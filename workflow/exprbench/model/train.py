@@ -1,26 +1,14 @@
-"""Train one method on some samples. Only those samples' labels get past this point."""
+"""Train one method on some samples: tune it, fit it, and join it with the clinical covariates."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
-
-import numpy as np
-import pandas as pd
+from dataclasses import replace
 
 from exprbench.arrays import Ints
-from exprbench.errors import CannotFit
-from exprbench.methods.base import Classifier
-from exprbench.methods.context import NO_SOURCE
-from exprbench.methods.external import ExternalClassifier
-from exprbench.methods.source import Source
-from exprbench.model.merge import merge
-from exprbench.model.model import Member, Model
-from exprbench.model.select import choose, gene_p, meta_analysis_p
+from exprbench.model.fit import Preselected, fit
+from exprbench.model.model import Model
+from exprbench.model.prevalidation import join_covariates
 from exprbench.model.task import Task
-from exprbench.model.training_set import TrainingSet
+from exprbench.model.tuning import best_point
 from exprbench.model.variant import Variant
-from exprbench.stats.overlap import require_overlap
-
-Preselected = Mapping[int, Ints]  # the task's columns, by positive class
 
 
 def train(
@@ -31,96 +19,10 @@ def train(
     spare: Ints | None = None,
     preselected: Preselected | None = None,
 ) -> Model:
-    """Fit on the samples at `rows`. Those at `spare` may serve without their labels."""
-    members = []
-    for positive in task.positives:
-        training = training_set(variant, task, rows, positive, (preselected or {}).get(positive))
-        params = dict(task.prepared.get(positive, {}))
-        if "unlabelled" in variant.entry.uses:
-            params["unlabelled"] = _unlabelled(task, training, spare if variant.uses_leftover else None)
-        for part, estimator in build_estimator(variant, params, seed).parts().items():
-            # A model that will be calibrated gets its boundary from the same held-out scores.
-            unplaced = variant.probabilities and estimator.moves_boundary(training.y)
-            (estimator.without_boundary() if unplaced else estimator).fit(
-                training.X, training.y, groups=training.groups
-            )
-            scorer = estimator.scorer()
-            transform = training.transform.then_select(scorer.columns)
-            share = float(training.y.mean()) if unplaced else None
-            members.append(
-                Member(positive, part, transform, scorer, describe=estimator.describe, class_share=share)
-            )
-    return Model(tuple(task.classes), task.X.columns, tuple(members))
-
-
-def training_set(
-    variant: Variant, task: Task, rows: Ints, positive: int, preselected: Ints | None = None
-) -> TrainingSet:
-    """Take the samples through the variant's steps: shared genes, merging, gene selection and scaling."""
-    training = own = _on_shared_genes(TrainingSet.of(task, rows, positive), variant, task, positive)
-    if variant.merge:
-        training = merge(own, variant.merge, _sources(task, positive))
-    if preselected is not None:
-        training = training.selected(np.searchsorted(training.transform.columns, preselected))
-    elif variant.select and variant.selects_with_sources:
-        p = meta_analysis_p(own.values, own.y, own.features, _sources(task, positive))
-        training = training.selected(choose(p, variant.select))
-    elif variant.select:
-        p = gene_p(variant.select.test, training.values, training.y)
-        training = training.selected(choose(p, variant.select))
-    return training.standardised(variant.entry.scale)
-
-
-def build_estimator(variant: Variant, params: Mapping[str, Any], seed: int | None = None) -> Classifier:
-    estimator = variant.blank_estimator()
-    if seed is not None and "random_state" in estimator.get_params(deep=False):
-        estimator.set_params(random_state=seed)
-    estimator.set_params(**{**params, **variant.params})
-    if not isinstance(estimator, Classifier):
-        return ExternalClassifier(estimator)
-    as_published = variant.protocol == "published" and "balanced" not in variant.params
-    return estimator.without_boundary() if variant.ranks_only or as_published else estimator
-
-
-def preselect(variant: Variant, task: Task) -> Preselected:
-    """Under the published protocol, choose genes from all labels, as the method's paper did."""
-    if variant.protocol != "published":
-        return {}
-    columns = {}
-    for positive in task.positives:
-        whole = training_set(variant, task, np.arange(len(task.y)), positive)
-        estimator = build_estimator(variant, task.prepared.get(positive, {}), 0)
-        columns[positive] = whole.transform.columns[estimator.preselect(whole.values, whole.y)]
-    return columns
-
-
-def _sources(task: Task, positive: int) -> Sequence[Source]:
-    if sources := task.sources.get(positive):
-        return sources
-    raise CannotFit(NO_SOURCE)
-
-
-def _on_shared_genes(training: TrainingSet, variant: Variant, task: Task, positive: int) -> TrainingSet:
-    """Keep the genes that every cohort to be pooled measures too."""
-    others = [] if task.unlabelled_elsewhere is None else [task.unlabelled_elsewhere]
-    if variant.merge:
-        others += [source.expression for source in _sources(task, positive)]
-    if not others:
-        return training
-    measured = [other.columns.get_indexer(training.features) >= 0 for other in others]
-    shared = np.flatnonzero(np.all(measured, axis=0))
-    fewest = min(other.shape[1] for other in others)
-    require_overlap(len(shared), len(training.features), fewest, "all the cohorts that it pools")
-    return training.selected(shared)
-
-
-def _unlabelled(task: Task, training: TrainingSet, spare: Ints | None) -> pd.DataFrame | None:
-    """Return the cohort's own unlabelled samples, those at `spare`, and those of other cohorts."""
-    own = [] if task.unlabelled is None else [task.unlabelled.to_numpy()]
-    if spare is not None:
-        own.append(task.X.to_numpy()[spare])
-    found = [training.transform.apply(values) for values in own]
-    if (others := task.unlabelled_elsewhere) is not None:
-        z_scores = others.to_numpy()[:, others.columns.get_indexer(training.features)]
-        found.append(z_scores * training.values.std(axis=0, ddof=1))
-    return pd.DataFrame(np.vstack(found), columns=training.features) if sum(map(len, found)) else None
+    """Only the labels of the samples at `rows` are read. Those at `spare` may serve without theirs."""
+    tuned = best_point(variant, task, rows, seed) if variant.tune else {}
+    variant = variant.at(tuned)
+    if not variant.covariates:
+        return replace(fit(variant, task, rows, seed, spare, preselected), tuned=tuned)
+    model = fit(variant.for_ranking(), task, rows, seed, spare, preselected)
+    return replace(join_covariates(model, variant, task, rows, seed, preselected), tuned=tuned)

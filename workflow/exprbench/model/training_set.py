@@ -22,9 +22,10 @@ class TrainingSet:
     transform: Transform
 
     @classmethod
-    def of(cls, task: Task, rows: Ints, positive: int) -> "TrainingSet":
-        y, transform = (task.y[rows] == positive).astype(np.int64), Transform.identity(task.X.shape[1])
-        return cls(task.X.to_numpy()[rows], task.X.columns, y, task.groups[rows], transform)
+    def of(cls, task: Task, rows: Ints, positive: int, columns: slice) -> "TrainingSet":
+        y, positions = (task.y[rows] == positive).astype(np.int64), np.arange(task.X.shape[1])[columns]
+        transform = Transform(positions, np.zeros(len(positions)), np.ones(len(positions)))
+        return cls(task.X.to_numpy()[rows, columns], task.X.columns[columns], y, task.groups[rows], transform)
 
     @property
     def X(self) -> pd.DataFrame:
@@ -33,6 +34,11 @@ class TrainingSet:
     def selected(self, columns: Ints) -> "TrainingSet":
         values, transform = self.values.take(columns, axis=1), self.transform.then_select(columns)
         return replace(self, values=values, features=self.features[columns], transform=transform)
+
+    def filled(self) -> "TrainingSet":
+        """Give each gap its column's mean. Once centred that is 0, which the transform gives to gaps too."""
+        means = pd.DataFrame(self.values).mean().fillna(0).to_numpy()
+        return replace(self, values=np.where(np.isnan(self.values), means, self.values))
 
     def rescaled(self, centre: Floats, scale: Floats) -> "TrainingSet":
         values = rescaled(self.values, centre, scale)

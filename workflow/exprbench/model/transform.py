@@ -15,12 +15,9 @@ class Transform:
     centre: Floats
     scale: Floats
 
-    @classmethod
-    def identity(cls, n_columns: int) -> "Transform":
-        return cls(np.arange(n_columns), np.zeros(n_columns), np.ones(n_columns))
-
     def apply(self, values: Floats) -> Floats:
-        return rescaled(values.take(self.columns, axis=1), self.centre, self.scale)
+        """A gap, which only a covariate can have, becomes 0."""
+        return np.nan_to_num(rescaled(values.take(self.columns, axis=1), self.centre, self.scale), copy=False)
 
     def then_select(self, columns: Ints) -> "Transform":
         return Transform(self.columns[columns], self.centre[columns], self.scale[columns])

@@ -1,11 +1,12 @@
 """A method as one experiment configures it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import product
 from typing import Any
 
 from exprbench.config.experiment import Config
+from exprbench.config.files import FileSettings
 from exprbench.config.methods import MethodSettings, Protocol, SelectSettings, ThresholdSettings
 from exprbench.errors import InputError, suggest
 from exprbench.methods.entry import Entry
@@ -29,6 +30,11 @@ class Variant:
     unlabelled_from: tuple[str, ...] = ()  # datasets whose samples serve as unlabelled ones
     uses_leftover: bool = False  # so do the training samples that `train_per_class` leaves out
     dataset_params: dict[str, dict[str, Any]] = field(default_factory=dict)
+    tune: dict[str, list[Any]] = field(default_factory=dict)  # parameters, and keys such as "select.top"
+    genes: tuple[str, ...] | FileSettings | None = None  # the only ones that it may use
+    covariates: bool = False  # whether they are joined with its score
+    adjust_batches: bool = False
+    from_grid: bool = False
     probabilities: bool = True
     threshold: ThresholdSettings | None = None
     save_model: bool = False  # even a large one
@@ -38,6 +44,15 @@ class Variant:
     def on(self, dataset: str) -> "Variant":
         """Return the variant as it is fitted on one dataset."""
         return replace(self, params=self.params | self.dataset_params.get(dataset, {}), dataset_params={})
+
+    def at(self, point: Mapping[str, Any]) -> "Variant":
+        """Return the variant with the values of one point of `tune`."""
+        steps = {key.removeprefix("select."): value for key, value in point.items() if key.startswith("select.")}
+        params = {key: value for key, value in point.items() if not key.startswith("select.")}
+        select = self.select
+        if steps:
+            select = SelectSettings.of((dict(select) if select else {"test": "moderated_t"}) | steps)
+        return replace(self, params=self.params | params, select=select, tune={})
 
     def for_ranking(self) -> "Variant":
         """Return the variant without the inner fits that serve only decisions and probabilities."""
@@ -50,6 +65,14 @@ class Variant:
     @property
     def uses_sources(self) -> bool:
         return bool(self.merge) or self.selects_with_sources or "sources" in self.entry.uses
+
+    @property
+    def uses_covariates(self) -> bool:
+        return self.covariates or self.entry.level == "covariates"
+
+    @property
+    def chooses_genes(self) -> bool:
+        return self.entry.level != "covariates" and not self.entry.fixed_genes
 
     def blank_estimator(self) -> Any:
         """Return the estimator before this variant's parameters are set."""
@@ -97,6 +120,11 @@ def variants(settings: MethodSettings, config: Config) -> Iterator[Variant]:
             unlabelled_from=tuple(sorted(settings.unlabelled.datasets)),
             uses_leftover=settings.unlabelled.leftover,
             dataset_params=settings.dataset_params,
+            tune=settings.tune,
+            genes=tuple(map(str, settings.genes)) if isinstance(settings.genes, list) else settings.genes,
+            covariates=settings.covariates,
+            adjust_batches=settings.adjust_batches,
+            from_grid=any(len(values) > 1 for key, values in settings.grid.items() if key != "train_per_class"),
             probabilities=config.probabilities or threshold is not None,
             threshold=threshold,
             save_model=settings.save_model,

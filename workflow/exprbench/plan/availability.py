@@ -19,7 +19,8 @@ Reasons = dict[str, str]  # why each of some datasets is missing
 
 
 def _other_files(config: Config) -> list[FileSettings]:
-    return [*config.gene_set_files.values(), *(config.kdvs.files if "kdvs" in config.analyses else [])]
+    gene_lists = [method.genes for method in config.methods if isinstance(method.genes, FileSettings)]
+    return [*config.gene_set_files.values(), *gene_lists, *(config.kdvs.files if "kdvs" in config.analyses else [])]
 
 
 def _datasets_to_fetch(experiment: Experiment, names: Iterable[str]) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterable
 
+from exprbench.config.dataset import NONE
 from exprbench.config.published import check_claims
 from exprbench.errors import InputError, suggest
 from exprbench.evaluation.experiment import Experiment
@@ -33,11 +34,13 @@ def check_experiment(experiment: Experiment) -> None:
         _known(f"{place}: dataset_params", variant.dataset_params, experiment.datasets, "a dataset")
         try:
             _check_steps(variant)
-            for each in (variant, *map(variant.on, variant.dataset_params)):
+            tried = (variant.at({key: value}) for key, values in variant.tune.items() for value in values)
+            for each in (variant, *map(variant.on, variant.dataset_params), *tried):
                 _check_parameters(each)
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     _check_analyses(experiment)
+    _check_fields(experiment)
     check_claims(
         experiment.claims, [*experiment.datasets, *experiment.config.unidentified], experiment.methods
     )
@@ -80,6 +83,19 @@ def _check_analyses(experiment: Experiment) -> None:
     _distinct("apply", (f"{job.train} to {job.to}" for job in config.apply), "List a pair once.")
 
 
+def _check_fields(experiment: Experiment) -> None:
+    """A method or scheme that needs a field must find it in some target."""
+    targets = [experiment.datasets[name] for name in experiment.targets]
+    has_batches = any(target.batch not in ([], [NONE]) for target in targets)
+    if experiment.config.cv.hold_out_batches and not has_batches:
+        raise InputError("cv: `hold_out_batches` needs a dataset with `batch: FIELD`.")
+    for variant in experiment.methods.values():
+        if variant.adjust_batches and not has_batches:
+            raise InputError(f"methods: {variant.id}: `adjust_batches` needs a dataset with `batch: FIELD`.")
+        if variant.uses_covariates and not any(target.covariates for target in targets):
+            raise InputError(f"methods: {variant.id} needs a dataset with `covariates: [FIELD, ...]`.")
+
+
 def _check_steps(variant: Variant) -> None:
     """Refuse steps that the method cannot use."""
     entry = variant.entry
@@ -87,6 +103,11 @@ def _check_steps(variant: Variant) -> None:
         raise InputError("train_per_class must be a whole number, at least 2.")
     if (variant.merge or variant.selects_with_sources) and entry.level == "probes":
         raise InputError("studies are matched by gene, so add `level: genes`.")
+    if variant.tune and variant.protocol == "published":
+        raise InputError("`tune` needs the honest protocol. Use `grid` to pick a setting afterwards.")
+    on_genes = variant.covariates or variant.genes or variant.select or variant.merge or variant.adjust_batches
+    if entry.level == "covariates" and (on_genes or entry.uses):
+        raise InputError("it uses the covariates alone, so it takes no genes, sources or steps for them.")
     if variant.merge and "sources" in entry.uses:
         raise InputError("this method already learns from the sources, so remove `merge`.")
     if (variant.unlabelled_from or variant.uses_leftover) and "unlabelled" not in entry.uses:

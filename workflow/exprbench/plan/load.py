@@ -9,6 +9,7 @@ from exprbench.config.published import locate, read_claims
 from exprbench.config.yaml_file import read_config
 from exprbench.errors import InputError
 from exprbench.evaluation.experiment import Experiment
+from exprbench.paths import find_modules_here
 from exprbench.plan.checks import check_experiment
 
 
@@ -19,6 +20,7 @@ def load_experiment(
 
     With no `config`, it is what the one file holds.
     """
+    find_modules_here()
     try:
         written = [read_config(Path(file)) for file in files if check]
         settings = Config.of(written[0] if config is None else config)

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from exprbench.config.dataset import DatasetSettings
+from exprbench.config.files import FileSettings
 from exprbench.config.kdvs import Step
 from exprbench.data.fetch import input_files
+from exprbench.data.formats.file import local_files
 from exprbench.data.locations import local_path
 from exprbench.evaluation.experiment import Experiment
 from exprbench.plan.job import Call, Job, JobId, OwnProvenance
@@ -43,7 +45,7 @@ class Plan:
 
     def load_dataset(self, dataset: str) -> Job:
         settings = self._settings(dataset)
-        files = tuple(sorted({local_path(file) for file in input_files(settings).values()}))
+        files = tuple(sorted({str(path) for file in input_files(settings).values() for path in local_files(file)}))
         defaults = DatasetSettings.model_construct()
         block = settings.replace(**{key: getattr(defaults, key) for key in _AFTER_LOADING})
         return Job(_call("data.load.load_dataset", name=dataset, block=block), files)
@@ -84,7 +86,15 @@ class Plan:
 
     def trace_learning_curve(self, dataset: str, method: str) -> Job:
         settings = {"cv": self.config.cv, "sizes": self.config.learning_curve.sizes}
-        return self._fitting("analyses.learning_curve.learning_curve", dataset, method, **settings)
+        return self._fitting("analyses.curves.learning_curve", dataset, method, **settings)
+
+    def trace_panel_size(self, dataset: str, method: str) -> Job:
+        settings = {"cv": self.config.cv, "sizes": self.config.panel_size.sizes}
+        return self._fitting("analyses.curves.panel_size_curve", dataset, method, **settings)
+
+    def draw_random_lists(self, dataset: str, method: str) -> Job:
+        settings = {"n_lists": self.config.random_lists, "seed": self.config.cv.seed}
+        return self._fitting("analyses.random_lists.compare_with_random_lists", dataset, method, **settings)
 
     def score_family(self, dataset: str, method: str) -> Job:
         return self._scoring(dataset, method, self.experiment.sources(dataset), "auto")
@@ -108,6 +118,9 @@ class Plan:
     def summarise(self) -> Job:
         experiment, asked = self.experiment, self.config.analyses
         with_sources = [run for run in experiment.runs if experiment.sources(run[0])]
+        variants = experiment.methods
+        listing = [run for run in experiment.runs if variants[run[1]].genes or variants[run[1]].entry.fixed_genes]
+        choosing = [run for run in experiment.runs if variants[run[1]].chooses_genes]
         discovered = experiment.targets if "kdvs" in asked else []
         call = _call(
             "summary.summarise.summarise",
@@ -120,6 +133,8 @@ class Plan:
             curves=[
                 _id("trace_learning_curve", *run) for run in experiment.runs if "learning_curve" in asked
             ],
+            panels=[_id("trace_panel_size", *run) for run in choosing if "panel_size" in asked],
+            gene_lists=[_id("draw_random_lists", *run) for run in listing],
             cross_study=[_id("score_family", *run) for run in with_sources if "cross_study" in asked],
             applied=[_id("score_cohort", *each) for each in experiment.applied],
             ranked_terms={name: _id("rank_kdvs_terms", name) for name in discovered},
@@ -151,8 +166,9 @@ class Plan:
             unlabelled_from=_datasets(variant.unlabelled_from),
             gene_set_files=gene_set_files,
         )
+        gene_list = [local_path(variant.genes)] if isinstance(variant.genes, FileSettings) else []
         read = [gene_set_files["gmt"]] if "gmt" in gene_set_files else gene_set_files.values()
-        return Job(_call(function, run=run, **settings), tuple(read), variant.entry.module)
+        return Job(_call(function, run=run, **settings), (*read, *gene_list), variant.entry.module)
 
     def _scoring(self, dataset: str, method: str, cohorts: list[str], normalisation: str) -> Job:
         settings = {

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from exprbench.errors import InputError
+from exprbench.paths import find_modules_here
 from exprbench.plan.job import Job, JobId
 from exprbench.plan.outputs import write_user_files
 
@@ -32,6 +33,7 @@ class Order(NamedTuple):
 
 
 def run_stored(order: bytes, log: str) -> None:
+    find_modules_here()
     with logged(log):
         job_id, job, folder, user_files = pickle.loads(order)
         earlier = {need: pickle.loads(Path(result_path(folder, need)).read_bytes()) for need in job.needs}

@@ -19,6 +19,7 @@ from exprbench.report.sections import (
     heat_maps,
     models,
     published,
+    rivals,
     transfer,
     unavailable,
 )
@@ -31,6 +32,7 @@ SECTIONS = [
     (unavailable, "Datasets left out"),
     (published, "Beside the published figures"),
     (compare, "Compare the methods"),
+    (rivals, "Clinical variables, gene lists and tuning"),
     (diagnostics, "Use it as a test"),
     (transfer, "Help from other studies"),
     (models, "Read the models"),

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from pathlib import Path
+from exprbench.config.files import FileSettings
 from exprbench.model.variant import Variant
 from exprbench.prose import MARK, counted, listed
 from exprbench.summary.summarise import Summary
@@ -10,6 +12,8 @@ from exprbench.summary.summarise import Summary
 _SOURCES = {
     "Nadeau and Bengio 2003": "Machine Learning 52:239",
     "Platt 1999": "Advances in Large Margin Classifiers, MIT Press",
+    "Tibshirani and Efron 2002": "Statistical Applications in Genetics and Molecular Biology 1:1",
+    "Johnson et al. 2007": "Biostatistics 8:118",
     "Alpaydin 1999": "Neural Computation 11:1885",
     "Hanley and McNeil 1982": "Radiology 143:29",
     "Benjamini and Hochberg 1995": "Journal of the Royal Statistical Society B 57:289",
@@ -24,10 +28,12 @@ def settings_of(variant: Variant) -> str:
     changed = {
         key: value
         for key, value in vars(variant).items()
-        if key not in ("entry", "save_model") and value != plain[key]
+        if key not in ("entry", "save_model", "from_grid") and value != plain[key]
     }
     if variant.select:
         changed["select"] = variant.select.model_dump(exclude_defaults=True)
+    if isinstance(variant.genes, FileSettings):
+        changed["genes"] = Path(variant.genes.location.partition("?")[0]).name
     if variant.threshold:
         changed["threshold"] = variant.threshold.model_dump(exclude_none=True)
     return "; ".join(f"{key} = {value}" for key, value in (variant.params | changed).items())
@@ -65,6 +71,18 @@ def _methods(summary: Summary, variants: list[Variant]) -> Iterator[str]:
             "For transfer, the other datasets of a target's family served as sources, "
             "without any sample that they share with the target."
         )
+
+
+def _steps(variants: list[Variant]) -> Iterator[str]:
+    if any(variant.tune for variant in variants):
+        yield "Tuned settings were chosen by AUC in five inner folds of each training fold."
+    if any(variant.covariates for variant in variants):
+        yield (
+            "Gene scores were joined with the clinical covariates by pre-validation (Tibshirani and Efron 2002), "
+            "and missing covariates were given their mean in the training fold."
+        )
+    if any(variant.adjust_batches for variant in variants):
+        yield "Batches were adjusted by ComBat (Johnson et al. 2007), fitted on each training fold."
 
 
 def _in_sentence(title: str) -> str:
@@ -152,7 +170,7 @@ def methods_paragraph(summary: Summary, record: Mapping[str, Any]) -> tuple[str,
     variants = [summary.experiment.methods[method] for method in summary.tables.fitted["method"].unique()]
     sentences = list(_data(summary))
     if variants:
-        sentences += [*_methods(summary, variants), *_design(summary, variants), *_tests(summary)]
+        sentences += [*_methods(summary, variants), *_steps(variants), *_design(summary, variants), *_tests(summary)]
     if release := record["go_release"]:
         sentences.append(f"We used release {release} of the Gene Ontology (Ashburner et al. 2000).")
     software = "The analysis ran in exprbench {exprbench} on Snakemake {snakemake} (Mölder et al. 2021)."

@@ -136,6 +136,24 @@ def _transfer(tables: Tables) -> Iterator[str]:
             yield f"To measure the gain of {method}, run {peer} beside it."
 
 
+def _added_value(tables: Tables) -> Iterator[str]:
+    for row in _honest(tables["added_value"]).itertuples():
+        answer = "not shown" if row.p_bh > ALPHA else "yes" if row.gain > 0 else "no"
+        yield (
+            f"{row.dataset}: {answer}. {row.method} has an AUC of {row.auc:.2f}, against {row.baseline_auc:.2f} "
+            f"for them alone ({row.gain:+z.2f}, 95% interval {row.ci_low:+z.2f} to {row.ci_high:+z.2f})."
+        )
+
+
+def _gene_lists(tables: Tables) -> Iterator[str]:
+    for row in _honest(tables["gene_lists"]).query("n_random > 0").itertuples():
+        answer = "yes" if row.p_random <= ALPHA else "not shown"
+        yield (
+            f"{row.method} on {row.dataset}: {answer} ({p_phrase(row.p_random)}). Its AUC is {row.auc:.2f}, and "
+            f"random lists of {row.n_genes} genes typically reach {row.random_median:.2f}."
+        )
+
+
 def _models(tables: Tables) -> Iterator[str]:
     for row in tables["signal"].query("finding == 'signal' and leader != ''").head(_MOST_MODELS).itertuples():
         calls = where(tables["diagnostics"], dataset=row.dataset, method=row.leader)
@@ -163,6 +181,8 @@ QUESTIONS: dict[str, Callable[[Tables], Iterator[str]]] = {
     "Which classes can be told apart?": _classes,
     "Can the data tell the methods apart?": _separation,
     "Did other studies help?": _transfer,
+    "Do the genes add to the clinical variables?": _added_value,
+    "Do the listed genes beat random ones?": _gene_lists,
     "Which model can I take away?": _models,
     "Do the methods beat shuffled labels?": _shuffles,
 }

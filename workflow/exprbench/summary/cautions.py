@@ -52,6 +52,8 @@ def _omissions(tables: Tables) -> Iterator[str]:
             "answer. They follow a published protocol that can let test labels in, or use genes that were "
             "chosen with all labels."
         )
+    for row in tables["gene_lists"].query("n_unmeasured > 0").itertuples():
+        yield f"{row.dataset} does not measure these genes of {row.method}: {some(names_in(row.unmeasured))}."
     aucs = tables["auc"]
     lacking = aucs[aucs["status"] != OK].groupby(["status", "method"], sort=False)["dataset"].agg(some)
     for (status, datasets), rows in lacking.reset_index().groupby(["status", "dataset"], sort=False):

@@ -13,7 +13,7 @@ DIAGNOSTICS = " ".join(
 _MEMBER = "dataset method positive part"
 _ALWAYS = {
     "signal": "dataset finding p leader leader_auc auc ci_low ci_high p_bh least_p p_ignoring_batches "
-    "confounded_by batch_fields linked_batch_fields linked_fields n_groups optimistic",
+    "confounded_by batch_fields linked_batch_fields linked_fields n_groups from_grid optimistic",
     "families": "family n_datasets n_signal leader leader_auc mean_auc is_best",
     "auc": "dataset method auc ci_low ci_high status accuracy balanced_accuracy mcc abstention_rate "
     "p_chance p_chance_adjusted n_features n_rules optimistic best_part unit",
@@ -22,6 +22,10 @@ _ALWAYS = {
     "optimistic",
     "within_dataset": "dataset method_a method_b difference ci_low ci_high p p_bh optimistic",
     "transfer_gain": "dataset method baseline gain ci_low ci_high p_bh optimistic",
+    "added_value": "dataset method baseline auc baseline_auc gain ci_low ci_high p p_bh optimistic",
+    "gene_lists": "dataset method n_genes n_unmeasured unmeasured auc n_random random_median random_low "
+    "random_high p_random optimistic",
+    "tuning": "dataset method repeat fold parameter value",
     "diagnostics": f"dataset method positive {DIAGNOSTICS} optimistic",
     "confusion": "dataset method label predicted n share ci_low ci_high optimistic",
     "calibration": "dataset method positive n probability observed ci_low ci_high optimistic",
@@ -59,6 +63,7 @@ _BY_ANALYSIS = {
     "learning_curve": {
         "learning_curve": "dataset method train_per_class auc ci_low ci_high status optimistic"
     },
+    "panel_size": {"panel_size": "dataset method n_genes auc ci_low ci_high status optimistic"},
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
         "kdvs_agreement": "dataset_a dataset_b positive domain terms error_correlation significant_a "
@@ -76,7 +81,7 @@ _TEXT = (
     "dataset method status unit best_part method_a method_b datasets part positive sample label predicted class "
     "rule sources source_genes modules settings terms feature gene source module theme other other_dataset "
     "matched_by train normalisation note notes family leader finding confounded_by batch_fields "
-    "linked_batch_fields linked_fields batch_field batch_finding group_fields"
+    "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured"
 )
 _COUNTS = {("transfer_counts", "positive"), ("kdvs_agreement", "terms")}  # text in other tables
 

@@ -35,7 +35,7 @@ class DataCheck:
 
 def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared: list[str]) -> DataCheck:
     """`design` is None for a dataset that is no target, and `declared` is its config's `batch`."""
-    samples = dataset.samples.dropna(subset="label") if design is None else design.samples
+    samples = dataset.samples.dropna(subset="label") if design is None else design.samples.assign(group=design.patients)
     groups = None if design is None else encode(samples, dataset.classes)[1]
     found = _batches(dataset, samples["label"], groups, declared)
     batches, signal = found.batches.fillna("(unknown)"), {}

@@ -15,6 +15,7 @@ def _baseline(tables: Tables, variant: Variant, aucs: pd.DataFrame) -> str | Non
         peer
         for peer in tables.experiment.methods.values()
         if not peer.uses_sources
+        and peer.uses_covariates == variant.uses_covariates
         and peer.train_per_class == variant.train_per_class
         and (peer.protocol == "honest" or variant.protocol == "published")
         and extended in (None, peer.entry.estimator)

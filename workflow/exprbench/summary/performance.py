@@ -11,6 +11,7 @@ from exprbench.evaluation import metrics
 from exprbench.evaluation.benchmark import Benchmark
 from exprbench.evaluation.design import Design, linked_sets
 from exprbench.evaluation.uncertainty import auc_estimate, hanley_mcneil_error, mean_group_size
+from exprbench.summary.added_value import added_value
 from exprbench.summary.classes import class_recalls, pair_aucs
 from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
 from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, decision_curve, diagnostics
@@ -40,6 +41,7 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
     folds: dict[str, dict[str, pd.DataFrame]] = {dataset: {} for dataset in designs}
     for result in benchmarks:
         key, samples = {"dataset": result.dataset, "method": result.method}, designs[result.dataset].samples
+        samples = samples.assign(group=designs[result.dataset].patients)
         rows.append(key | {"status": result.status, "unit": unit_of[result.dataset]})
         if result.status != OK:
             continue
@@ -63,6 +65,7 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
         tables.add(name, *parts[name])
     tables.add("summary", method_means(aucs))
     tables.add("significance", across_datasets(aucs, pairs))
+    tables.add_rows("added_value", (row for name in designs for row in added_value(experiment, name, folds[name])))
     optimistic = aucs[aucs["optimistic"]].groupby("dataset")["method"].agg(set)
     tables.add(
         "within_dataset",

@@ -24,14 +24,15 @@ def add_standings(
     experiment, rows = tables.experiment, []
     predictions = {(result.dataset, result.method): result.predictions for result in benchmarks}
     for name in tables.targets:
-        prefiltered, own = experiment.datasets[name].prefiltered, where(tables.honest, dataset=name)
-        row = {"dataset": name, "optimistic": prefiltered} | checks[name].signal
+        prefiltered, own = experiment.datasets[name].prefiltered, where(tables.on_genes, dataset=name)
+        row = {"dataset": name, "optimistic": prefiltered, "from_grid": False} | checks[name].signal
         if prefiltered:  # genes that were chosen by the labels would pass any test
             row |= {"finding": "none", "p": None, "p_ignoring_batches": None, "confounded_by": ""}
         if len(own):
             best = own.loc[own["auc"].round(12).idxmax()]
             rivals = {method: predictions[name, method] for method in own["method"]}
-            corrected = leader_auc(rivals, designs[name].samples["group"], experiment.config.cv.seed)
+            corrected = leader_auc(rivals, designs[name].patients, experiment.config.cv.seed)
+            row["from_grid"] = experiment.methods[best["method"]].from_grid
             row |= {"leader": best["method"], "leader_auc": corrected, **best[["auc", "ci_low", "ci_high"]]}
         rows.append(row)
     signal = pd.DataFrame(rows).astype({"p": float})
@@ -44,7 +45,7 @@ def _family(tables: Tables, family: str, members: Iterable[str]) -> dict[str, An
     """Rank the methods that have a result wherever the most widely run one has. Others may have missed the
     hard datasets. Return None for fewer than two datasets.
     """
-    own = tables.honest[tables.honest["dataset"].isin(list(members))]
+    own = tables.on_genes[tables.on_genes["dataset"].isin(list(members))]
     wide = own.pivot(index=["unit", "dataset"], columns="method", values="auc")[own["method"].unique()]
     if len(wide) < 2:
         return None

@@ -49,6 +49,8 @@ def summarise(
     shared: pd.DataFrame,
     shuffled: Sequence[pd.DataFrame],
     curves: Sequence[pd.DataFrame],
+    panels: Sequence[pd.DataFrame],
+    gene_lists: Sequence[pd.DataFrame],
     cross_study: Sequence[Sequence[CohortResult]],
     applied: Sequence[Sequence[CohortResult]],
     ranked_terms: Discovery,
@@ -69,6 +71,8 @@ def summarise(
         "shuffled_labels", *([permutation_table(tables["shuffled_aucs"], tables["auc"])] if shuffled else [])
     )
     tables.add("learning_curve", *curves)
+    tables.add("panel_size", *panels)
+    tables.add("gene_lists", *gene_lists)
     tables.add("cross_study", *(result.summary for result in chain(*cross_study)))
     tables.add("applied", *(result.scores for result in chain(*applied)))
     tables.add("applied_summary", *(result.summary for result in chain(*applied)))
@@ -86,7 +90,7 @@ def summarise(
 
 
 def _add_models(tables: Tables, benchmarks: Sequence[Benchmark]) -> None:
-    for name in (*MODEL_TABLES, "gene_frequency"):
+    for name in (*MODEL_TABLES, "gene_frequency", "tuning"):
         rows = (
             {"dataset": result.dataset, "method": result.method} | row
             for result in benchmarks

@@ -51,6 +51,12 @@ class Tables(dict[str, pd.DataFrame]):
         return self.fitted[~self.fitted["optimistic"]]
 
     @cached_property
+    def on_genes(self) -> pd.DataFrame:
+        """The honest results that owe nothing to clinical covariates, and so may lead."""
+        clinical = [name for name, variant in self.experiment.methods.items() if variant.uses_covariates]
+        return self.honest[~self.honest["method"].isin(clinical)]
+
+    @cached_property
     def methods(self) -> list[str]:
         """Every method, by falling mean AUC. Optimistic and incomplete ones come after the rest."""
         order = ["optimistic", "n_datasets", "mean_auc"]

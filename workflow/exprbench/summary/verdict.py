@@ -42,15 +42,19 @@ def finding_words(row: Any) -> str:
     return "too few independent samples to show a signal" if row.least_p > ALPHA else "no signal shown"
 
 
+def _leader_words(row: Any) -> str:
+    return f"{row.leader} (picked afterwards from its grid)" if row.from_grid else row.leader
+
+
 def _dataset_sentence(row: Any) -> str:
     test = "" if row.optimistic or row.finding == "confounded" else f" ({p_phrase(row.p)})"
     if not row.leader:
-        return f"{finding_words(row)}{test}. No method gave an honest AUC."
+        return f"{finding_words(row)}{test}. No method gave an honest AUC from the genes alone."
     corrected = (
         f", or {row.leader_auc:.2f} allowing for having picked it" if row.auc - row.leader_auc > 0.005 else ""
     )
     area = f"{row.auc:.2f} (95% interval {row.ci_low:.2f} to {row.ci_high:.2f}){corrected}"
-    return f"{finding_words(row)}{test}. Highest AUC: {row.leader}, {area}."
+    return f"{finding_words(row)}{test}. Highest AUC: {_leader_words(row)}, {area}."
 
 
 def _single_headline(tables: Tables, row: Any) -> str:
@@ -69,12 +73,12 @@ def _single_headline(tables: Tables, row: Any) -> str:
         return f"No signal was shown ({p_phrase(row.p)}).{result}"
     opening = f"There is a signal ({p_phrase(row.p)})"
     if not row.leader:
-        return f"{opening}, but no method gave an honest AUC."
+        return f"{opening}, but no method gave an honest AUC from the genes alone."
     if row.leader_auc < _USEFUL_AUC:
         return f"{opening}: the classes differ, but no method predicts them well. The best reaches {area}."
-    rivals = set(where(tables.honest, dataset=row.dataset)["method"]) - {row.leader}
+    rivals = set(where(tables.on_genes, dataset=row.dataset)["method"]) - {row.leader}
     is_best = rivals <= answers.beaten_by(row.leader, tables["within_dataset"])
-    headline = f"{opening}. {_standing(row.leader, area, bool(rivals), is_best)}"
+    headline = f"{opening}. {_standing(_leader_words(row), area, bool(rivals), is_best)}"
     pairs = answers.unseparated_pairs(tables, row.dataset, row.leader)
     return headline + (f" It cannot tell {some(pairs)}." if pairs else "")
 
@@ -101,7 +105,7 @@ def _joint_headline(tables: Tables, tested: pd.DataFrame) -> str:
         sentences.insert(0, f"There is a signal in {among}.")
         for family in tables["families"].itertuples():
             if family.n_datasets == len(tested) and confounded.empty:
-                area, has_rivals = f"mean AUC {family.leader_auc:.2f}", tables.honest["method"].nunique() > 1
+                area, has_rivals = f"mean AUC {family.leader_auc:.2f}", tables.on_genes["method"].nunique() > 1
                 sentences.append(_standing(family.leader, area, has_rivals, family.is_best))
     return " ".join(sentences)
 

@@ -21,6 +21,8 @@ groups:
   check_data: checks
   cross_validate: benchmark
   trace_learning_curve: curves
+  trace_panel_size: panels
+  draw_random_lists: lists
   score_family: cross_study
   score_cohort: apply
   shuffle_labels: shuffles
@@ -31,6 +33,8 @@ group-components:
   checks: 16
   benchmark: 48
   curves: 16
+  panels: 16
+  lists: 32
   cross_study: 32
   apply: 48
   shuffles: 4

@@ -64,8 +64,8 @@ def shuffles(best: pd.DataFrame, nulls: pd.DataFrame) -> Figure:
     return figure
 
 
-def learning_curves(curves: pd.DataFrame, methods: Sequence[str]) -> Figure:
-    """A panel for each dataset. The first `methods` are coloured, and the rest grey."""
+def size_curves(curves: pd.DataFrame, methods: Sequence[str], column: str, label: str) -> Figure:
+    """AUC against `column`, in a panel for each dataset. The first `methods` are coloured, and the rest grey."""
     groups = curves.groupby("dataset", sort=False)
     optimistic = curves.groupby("method")["optimistic"].all()
     colours = dict(zip((method for method in methods if method in optimistic), PALETTE[:6], strict=False))
@@ -75,10 +75,10 @@ def learning_curves(curves: pd.DataFrame, methods: Sequence[str]) -> Figure:
         axes.axhline(0.5, color=GREY, linestyle=":", linewidth=1)
         for method, rows in own.groupby("method"):
             look = {"color": colours.get(method, PALE), "zorder": 2 + (method in colours)}
-            axes.plot(rows["train_per_class"], rows["auc"], marker="o", markersize=2.5, linewidth=1.1, **look)
-        sizes = own["train_per_class"].unique()
+            axes.plot(rows[column], rows["auc"], marker="o", markersize=2.5, linewidth=1.1, **look)
+        sizes = own[column].unique()
         axes.set(
-            title=marked(name, own["optimistic"].all()), xscale="log", xlabel="Training samples per class"
+            title=marked(name, own["optimistic"].all()), xscale="log", xlabel=label
         )
         axes.set_xticks(sizes, map(str, sizes))
         axes.minorticks_off()

@@ -14,6 +14,14 @@ from exprbench.summary.summarise import Summary
 from exprbench.summary.tables import ALPHA
 
 _MOST_SAMPLES = 100
+_CURVES = {
+    "learning_curve": (
+        "train_per_class",
+        "Training samples per class",
+        "AUC on the same test folds, with fewer labelled samples to train on.",
+    ),
+    "panel_size": ("n_genes", "Genes offered", "AUC on the same folds, with only the best genes of each training fold."),
+}
 _SHUFFLED: Columns = {
     "method": "Method",
     "auc": ("Real AUC", ".2f"),
@@ -88,13 +96,15 @@ def _cross_study(summary: Summary) -> dict[str, Any]:
     }
 
 
-def _learning_curve(summary: Summary, figures: Figures) -> dict[str, Any]:
-    table = _with_reason(summary.tables["learning_curve"])
+def _curve(summary: Summary, figures: Figures, name: str) -> dict[str, Any] | None:
+    if name not in summary.experiment.config.analyses:
+        return None
+    column, label, caption = _CURVES[name]
+    table = _with_reason(summary.tables[name])
     drawn, picture = table[table["status"] == OK], None
     if len(drawn):
-        caption = "AUC on the same test folds, with fewer labelled samples to train on."
-        figure = plots.learning_curves(drawn, summary.tables.methods)
-        picture = figures.add("learning_curve", figure, caption, drawn["optimistic"].any())
+        figure = plots.size_curves(drawn, summary.tables.methods, column, label)
+        picture = figures.add(name, figure, caption, drawn["optimistic"].any())
     return {"picture": picture, "reasons": _reasons(table)}
 
 
@@ -139,6 +149,7 @@ def build(summary: Summary, figures: Figures) -> dict[str, Any]:
     return {
         "shuffled": _shuffled(summary, figures) if "shuffled_labels" in wanted else None,
         "cross_study": _cross_study(summary) if "cross_study" in wanted else None,
-        "learning_curve": _learning_curve(summary, figures) if "learning_curve" in wanted else None,
+        "learning_curve": _curve(summary, figures, "learning_curve"),
+        "panel_size": _curve(summary, figures, "panel_size"),
         "applied": _applied(summary) if summary.experiment.applied else [],
     }
