@@ -75,11 +75,17 @@ def test_an_interval_has_width_holds_the_auc_and_agrees_with_p(area):
 
 
 def test_shares_get_wilsons_interval_with_a_trial_per_group():
-    hits = pd.Series([True] * 7 + [False] * 3)
+    def found(rows, groups=None):
+        return share_estimate(rows["hit"], rows, groups)
+
+    rows = pd.DataFrame({"hit": [True] * 7 + [False] * 3, "fold": 1})
     expected = pytest.approx((0.7, *binomtest(7, 10).proportion_ci(method="wilson")))
-    assert share_estimate(hits) == expected
-    assert share_estimate(pd.concat([hits] * 5)) == expected
-    tripled, groups = hits.repeat(3).reset_index(drop=True), pd.Series(np.arange(30) // 3)
-    assert share_estimate(tripled, groups) == expected
-    assert mean_group_size(tripled, groups) == 3
+    assert found(rows) == expected
+    assert found(pd.concat([rows] * 5)) == expected
+    assert found(pd.concat([rows] * 3, ignore_index=True), pd.Series(np.arange(30) % 10)) == expected
+    assert found(rows.assign(fold=range(10)))[1] < found(rows)[1] - 0.05
+
+
+def test_a_group_counts_only_its_samples_of_one_class():
+    assert mean_group_size(pd.Series([0, 0, 1, 1]), pd.Series([0, 0, 1, 1])) == 2
     assert mean_group_size(pd.Series([0, 1, 0, 1]), pd.Series([0, 0, 1, 1])) == 1

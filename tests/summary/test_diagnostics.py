@@ -24,7 +24,7 @@ def cohort(n, seed=0, slope=1.0):
         "probability": expit(log_odds),
         "predicted": np.where(log_odds > 0, "ill", "well"),
     }
-    return pd.DataFrame(columns).assign(sample=range(n), part="", repeat=1, positive="ill")
+    return pd.DataFrame(columns).assign(sample=range(n), part="", repeat=1, fold=1, positive="ill")
 
 
 def test_values_equal_scikit_learns():

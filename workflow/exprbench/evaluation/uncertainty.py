@@ -15,6 +15,8 @@ _MOST_TELLING_REPEATS = 10
 _OVERLAP, _OVERLAP_5X2 = 1.8, 0.4
 # Tied scores vary less than continuous ones, but folds that agree more than this do so by luck.
 _LEAST_DISPERSION = 0.7
+# The same overlap, as a factor on the variance of a sensitivity or a Brier score, measured on ten methods.
+_MEAN_INFLATION = 1.6
 
 
 class Estimate(NamedTuple):
@@ -150,17 +152,23 @@ def mean_group_size(labels: pd.Series, groups: pd.Series | None) -> float:
     return float(labels.groupby([labels, groups[labels.index]]).transform("size").mean())
 
 
-def share_estimate(
-    hits: pd.Series, groups: pd.Series | None = None, runs: int = 1
-) -> tuple[float, float, float]:
-    """Return the mean of values from 0 to 1, indexed by sample, and Wilson's 95% interval.
+def overlap_inflation(predictions: pd.DataFrame) -> float:
+    """Return how many times a mean over these predictions varies more than on an independent test set."""
+    return _MEAN_INFLATION if predictions["fold"].nunique() > 1 else 1.0
 
-    A group counts as one trial at most, and values from several `runs`, such as repeats, as one run's.
+
+def share_estimate(
+    hits: pd.Series, predictions: pd.DataFrame, groups: pd.Series | None = None
+) -> tuple[float, float, float]:
+    """Return the share of `hits` and Wilson's 95% interval. They come from rows of `predictions`.
+
+    All are indexed by sample. A group counts as one trial at most, and all repeats and parts as one.
     """
     if hits.empty:
         return np.nan, np.nan, np.nan
     counts = (hits.index if groups is None else groups[hits.index]).value_counts().to_numpy()
-    trials = len(hits) / max(counts @ counts / len(hits), runs)
+    rows_per_trial = max(counts @ counts / len(hits), predictions.index.value_counts().max())
+    trials = len(hits) / rows_per_trial / overlap_inflation(predictions)
     share, pull = float(hits.mean()), ndtri(0.975) ** 2 / trials
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = np.clip((share + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1).tolist()

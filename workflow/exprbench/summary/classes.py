@@ -12,7 +12,7 @@ def class_recalls(predictions: pd.DataFrame, groups: pd.Series | None = None) ->
     """Return the share of each class's samples that are called that class. `groups` is by sample."""
     decided = decisions(predictions).set_index("sample")
     rows = [
-        (name, called.index.nunique(), *share_estimate(called == name, groups))
+        (name, called.index.nunique(), *share_estimate(called == name, decided, groups))
         for name, called in decided.groupby("label")["predicted"]
     ]
     return pd.DataFrame(rows, columns=["class", "n", "recall", "ci_low", "ci_high"])

@@ -10,8 +10,9 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, ndtri
 
+from exprbench.arrays import Floats
 from exprbench.evaluation.metrics import decisions
-from exprbench.evaluation.uncertainty import mean_group_size, share_estimate
+from exprbench.evaluation.uncertainty import mean_group_size, overlap_inflation, share_estimate
 
 RISK_THRESHOLDS = np.arange(1, 100) / 100
 METRICS = ("sensitivity", "specificity", "ppv", "npv", "brier", "calibration_slope")
@@ -26,14 +27,14 @@ def _by_positive(predictions: pd.DataFrame, column: str) -> Iterator[tuple[str, 
     yield from known.assign(is_positive=known["label"] == known["positive"]).groupby("positive")
 
 
-def _runs(rows: pd.DataFrame) -> int:
-    return int(rows.index.value_counts().max())
-
-
 def _call_metrics(rows: pd.DataFrame, groups: pd.Series | None) -> list[tuple[float, float, float]]:
     truth, called = rows["is_positive"], rows["predicted"] == rows["positive"]
     right = truth == called
-    return [share_estimate(right[among], groups, _runs(rows)) for among in (truth, ~truth, called, ~called)]
+    return [share_estimate(right[among], rows, groups) for among in (truth, ~truth, called, ~called)]
+
+
+def _margins(variance: float, rows: pd.DataFrame) -> Floats:
+    return ndtri([0.025, 0.975]) * np.sqrt(variance * overlap_inflation(rows))
 
 
 def _brier_score(rows: pd.DataFrame, n: float) -> tuple[float, float, float]:
@@ -42,7 +43,7 @@ def _brier_score(rows: pd.DataFrame, n: float) -> tuple[float, float, float]:
     errors = (risk - rows["is_positive"]) ** 2
     # A small cohort may lack the confident mistakes that the probabilities themselves foresee.
     variance = max(errors.var(), (risk * (1 - risk) * (1 - 2 * risk) ** 2).mean())
-    low, high = errors.mean() * np.exp(ndtri([0.025, 0.975]) * np.sqrt(variance / n) / errors.mean())
+    low, high = errors.mean() * np.exp(_margins(variance / n, rows) / errors.mean())
     return errors.mean(), low, min(high, 1.0)
 
 
@@ -59,7 +60,7 @@ def _calibration_slope(rows: pd.DataFrame, n: float) -> tuple[float, float, floa
         leverage = information * (X @ covariance * X).sum(axis=1)
         # Half steps, as whole ones can swing for ever on a few samples.
         coefficients += covariance @ X.T @ (weight * (y - fitted) + leverage * (0.5 - fitted)) / 2
-    low, high = coefficients[1] + ndtri([0.025, 0.975]) * np.sqrt(covariance[1, 1])
+    low, high = coefficients[1] + _margins(covariance[1, 1], rows)
     return coefficients[1], low, high
 
 
@@ -88,7 +89,7 @@ def confusion_matrix(predictions: pd.DataFrame, groups: pd.Series | None = None)
     classes, cells = sorted({*known["label"], *known["predicted"], *known["positive"]}), []
     for label, called in known.groupby("label")["predicted"]:
         for predicted in classes:
-            share, low, high = share_estimate(called == predicted, groups)
+            share, low, high = share_estimate(called == predicted, known, groups)
             cells.append((label, predicted, share * called.index.nunique(), share, low, high))
     return pd.DataFrame(cells, columns=["label", "predicted", "n", "share", "ci_low", "ci_high"])
 
@@ -97,14 +98,15 @@ def calibration_curve(predictions: pd.DataFrame, groups: pd.Series | None = None
     """Return the mean probability and the share of positives in bins of about equal size."""
     points = []
     for positive, rows in _by_positive(predictions, "probability"):
-        runs, n_bins = _runs(rows), np.clip(rows.index.nunique() // _SAMPLES_PER_BIN, 2, _MOST_BINS)
+        n = rows.index.nunique()
+        n_bins = np.clip(n // _SAMPLES_PER_BIN, 2, _MOST_BINS)
         bins = np.ceil(rows["probability"].rank().to_numpy() * n_bins / len(rows))
         points += [
             (
                 positive,
-                len(own) / runs,
+                n * len(own) / len(rows),
                 own["probability"].mean(),
-                *share_estimate(own["is_positive"], groups, runs),
+                *share_estimate(own["is_positive"], rows, groups),
             )
             for _, own in rows.groupby(bins)
         ]

@@ -1,7 +1,7 @@
 """The best method's AUC, less what it gained by being picked from several.
 
-Resampling the predictions removes only about half of that gain, since the samples that pick the
-leader also trained the models that score the others. So the estimate splits the noise instead
+No split of the predictions is independent, since the samples that would pick the leader also
+trained the models that score the others. So the estimate splits the noise instead
 (data fission, Leiner et al. 2023): simulated noise like the AUCs' own is added to pick a leader and
 subtracted to judge it, which makes the choice and the judgement independent.
 """
@@ -20,6 +20,8 @@ from exprbench.stats.delong import placements
 _DRAWS = 2000
 # With less added noise the estimate is erratic. With more it picks badly, and understates a clear leader.
 _ADDED_NOISE = 0.75
+# The leader is on average no worse than the methods' mean, but a floor right at it would flatter on noise.
+_FLOOR = 0.2  # standard deviations below that mean
 
 
 def _influences(predictions: pd.DataFrame, area: float, group_of: pd.Series) -> Floats:
@@ -32,7 +34,7 @@ def _influences(predictions: pd.DataFrame, area: float, group_of: pd.Series) -> 
 
 
 def leader_auc(predictions: Mapping[str, pd.DataFrame], groups: pd.Series, seed: int) -> float:
-    """Return an AUC from the methods' mean to their best. `groups` is by sample."""
+    """Return the corrected AUC, which is never above the leader's own. `groups` is by sample."""
     folds = [combine_parts(fold_aucs(own), "honest")[0] for own in predictions.values()]
     areas, rng = np.array([own["auc"].mean() for own in folds]), np.random.default_rng(seed)
     first = next(iter(predictions.values()))
@@ -50,4 +52,4 @@ def leader_auc(predictions: Mapping[str, pd.DataFrame], groups: pd.Series, seed:
     noise -= noise.mean(axis=0)
     picked = (angles + noise * _ADDED_NOISE).argmax(axis=1)
     judged = (angles - noise / _ADDED_NOISE)[np.arange(_DRAWS), picked].mean()
-    return float(np.clip(np.sin(max(judged, 0)) ** 2, areas.mean(), areas.max()))
+    return float(np.clip(np.sin(max(judged, 0)) ** 2, areas.mean() - _FLOOR * areas.std(), areas.max()))
