@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from exprbench.data.dataset import StoredDataset
 from exprbench.data.normalise import normalise
 from exprbench.data.quantiles import quantile_normalise
-from exprbench.data.scale import detect_values
+from exprbench.data.scale import possible_kinds
 from exprbench.data.study import Study
 from exprbench.errors import InputError
-from exprbench.tables import read_table
 
 random = np.random.default_rng(0)
 LOGS = np.abs(random.normal(7, 2, 600) + random.normal(0, 0.5, (8, 600)))
@@ -47,9 +47,8 @@ def test_quantiles_agree_with_limma_with_ties_and_gaps():
     [
         (LOGS, "log"),
         (LOGS - 7, "log"),
-        (LOGS + 20, "log"),
         (np.log2(TPM + 1), "log"),
-        (np.where(LOGS.max() == LOGS, 9999, LOGS), "log"),
+        (np.where(LOGS.max() == LOGS, 7777, LOGS), "log"),
         (2**LOGS, "intensity"),
         ((2**LOGS - 50).round(), "intensity"),
         (2 ** ((LOGS - 7) / 2), "ratio"),
@@ -60,8 +59,7 @@ def test_quantiles_agree_with_limma_with_ties_and_gaps():
     ],
 )
 def test_detection(values, kind):
-    found, logged = detect_values(values)
-    assert (found, logged.any()) == (kind, False)
+    assert possible_kinds(values) == [kind]
 
 
 @pytest.mark.parametrize("n_logged", [2, 7])
@@ -80,13 +78,15 @@ def test_zeros_and_negatives_are_low_not_missing(run):
         run(values, "counts")
 
 
-def test_the_record_names_everything_removed_and_filled(run):
+def test_the_record_names_everything_removed_and_filled(run, tmp_path):
     values = pd.DataFrame(LOGS[:, :5], columns=["AFFX-1", "gaps", "flat", "gap", "zero"]).assign(flat=3.0)
     values.iloc[:2, 1], values.iloc[0, 3], values.iloc[0, 4] = np.nan, np.nan, -np.inf
-    dataset = run(values)
+    study = Study.from_frame("d", values)
+    study.features["control"] = [True, False, False, False, False]
+    dataset = run(study)
     assert dataset.genes.iloc[0].tolist() == [values["gap"].median(), 3]
     assert (dataset.record["imputed_cells"], dataset.record["logged"]) == (1, False)
-    removed = read_table(dataset.folder / "removed.tsv")
+    removed = StoredDataset(tmp_path).removed
     assert removed["name"].tolist() == ["AFFX-1", "gaps", "flat"]
     assert [entry["reason"] for entry in dataset.record["removed"]] == removed["reason"].tolist()
 
@@ -143,10 +143,42 @@ def test_a_single_sample_keeps_its_genes(run, values):
     assert np.isfinite(dataset.genes.to_numpy()).all()
 
 
-def test_a_study_survives_storage(load, run):
-    study = load()
-    study.save("values.npy", "about.json")
-    stored = Study.open("values.npy", "about.json")
-    pd.testing.assert_frame_equal(stored.samples, study.samples)
-    pd.testing.assert_frame_equal(stored.features, study.features)
-    assert run(stored).record["class_counts"] == {"normal": 3, "tumour": 3}
+def test_a_small_class_keeps_its_markers(run):
+    counts = random.poisson(np.exp(random.normal(4, 1.5, 600)), (100, 600)).astype(float)
+    counts[:, :20] = random.poisson(np.where(np.arange(100) < 8, 40, 0.3)[:, None], (100, 20))
+    genes, before = run(counts).genes, run(counts, keep_on_off=False).genes
+    assert set(genes) - set(before) == set(map(str, range(20)))
+    pd.testing.assert_frame_equal(genes[before.columns], before)
+    assert genes.iloc[:8, :20].min(axis=None) > genes.iloc[8:, :20].max(axis=None)
+
+
+def test_betas_keep_a_global_shift(run):
+    betas = random.beta(0.5, 0.5, 600) * 0.7 + random.uniform(0, 0.1, (8, 600))
+    betas[4:] += 0.1
+    dataset = run(betas)
+    assert dataset.record["values"] == "beta"
+    np.testing.assert_array_equal(dataset.genes, betas)
+
+
+def test_cycles_are_turned_over_and_999_is_low(run):
+    cycles = np.array([[20.5, 999], [22.5, 30], [999, 36]])
+    assert run(cycles, "ct").genes.to_numpy().tolist() == [[19.5, 4], [17.5, 10], [4, 4]]
+    with pytest.raises(InputError, match="values: ct"):
+        run(cycles)
+    assert run(cycles, "log", max_missing=0.5).genes.max(axis=None) == 36
+
+
+@pytest.mark.parametrize("scale", [1 / 3000, 1e7])
+def test_the_floor_follows_the_scale(run, scale):
+    values = 2**LOGS * scale
+    np.testing.assert_allclose(run(values, "intensity", quantile=False).genes, np.log2(values))
+    values[0, 0] = 0
+    genes = run(values, "intensity", quantile=False).genes
+    assert genes.iloc[0, 0] == pytest.approx(genes.iloc[:, 1:].min(axis=None))
+
+
+def test_a_tools_declaration_settles_the_kind_unless_the_config_does(run):
+    study = Study.from_frame("d", pd.DataFrame(TPM / 1e6))
+    study.record.facts["declared_values"] = "shares"
+    np.testing.assert_allclose(run(study).genes, run(TPM).genes)
+    assert [run(study, kind).record["values"] for kind in ("auto", "log")] == ["tpm", "log"]

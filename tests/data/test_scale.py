@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from exprbench.data.normalise import normalise
-from exprbench.data.scale import detect_values
+from exprbench.data.scale import inspect_samples, possible_kinds
 from exprbench.data.study import Study
 from exprbench.errors import InputError
 
@@ -25,20 +25,31 @@ WEAK_PANEL[:8, -2:] = 0
 @pytest.mark.parametrize(
     ("values", "origin", "kind"),
     [
-        pytest.param(COUNTS[:, DETECTED], "unknown", "counts", id="filtered counts"),
-        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts", id="a panel of counts"),
+        pytest.param(COUNTS[:, DETECTED], "sequencing", "counts", id="filtered counts"),
+        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts or intensity", id="a panel of counts"),
         pytest.param(COUNTS[:1], "unknown", "counts", id="one library"),
-        pytest.param(ESTIMATED[:, DETECTED], "unknown", "counts", id="filtered estimated counts"),
+        pytest.param(ESTIMATED[:, DETECTED], "sequencing", "counts", id="filtered estimated counts"),
         pytest.param(SCALED, "unknown", "counts", id="length-scaled counts"),
         pytest.param(SCALED[:, DETECTED], "sequencing", "counts", id="filtered length-scaled counts"),
         pytest.param(TPM[:, DETECTED], "unknown", "tpm", id="filtered TPM"),
         pytest.param(TPM[:, :300], "unknown", "fpkm", id="a panel of TPM"),
-        pytest.param(WEAK_PANEL, "unknown", "fpkm", id="a weakly expressed panel"),
+        pytest.param(WEAK_PANEL, "unknown", "log or fpkm", id="a weakly expressed panel"),
         pytest.param((TPM / 2).round(2), "unknown", "fpkm", id="rounded FPKM"),
         pytest.param(np.log2(TPM[:, DETECTED] / 8 + 1), "unknown", "log", id="filtered logs near one"),
         pytest.param(np.log2(COUNTS + 1), "sequencing", "log", id="logged counts"),
-        pytest.param(random.uniform(15, 40, (12, 20)), "unknown", "log", id="cycle counts"),
-        pytest.param(random.beta(0.4, 0.3, SHAPE), "unknown", "log", id="shares"),
+        pytest.param(
+            random.uniform(15, 40, (12, 20)), "unknown", "log or ct or intensity", id="cycle counts"
+        ),
+        pytest.param(random.normal(25, 2, SHAPE), "unknown", "log", id="logs of a mass spectrometer"),
+        pytest.param(
+            random.lognormal(1.8, 0.6, (12, 20)), "unknown", "log or intensity", id="a linear panel"
+        ),
+        pytest.param(SHARES, "unknown", "shares", id="shares"),
+        pytest.param(SHARES[:, :300], "unknown", "shares or beta", id="a panel of shares"),
+        pytest.param(SIGNAL.round(), "unknown", "counts or intensity", id="rounded"),
+        pytest.param(SIGNAL / 256, "unknown", "ratio", id="scaled to the median"),
+        pytest.param(SIGNAL / 1000, "unknown", "log or fpkm or intensity", id="scaled otherwise"),
+        pytest.param(random.beta(0.4, 0.3, SHAPE), "unknown", "beta", id="betas"),
         pytest.param(random.standard_t(1.5, SHAPE), "unknown", "log", id="centred with long tails"),
         pytest.param(SIGNAL.round(1), "unknown", "intensity", id="one decimal"),
         pytest.param(SIGNAL.round(), "array", "intensity", id="a rounded array"),
@@ -52,8 +63,16 @@ WEAK_PANEL[:8, -2:] = 0
     ],
 )
 def test_kinds_of_values(values, origin, kind):
-    found, logged = detect_values(values, origin)
-    assert (found, logged.any()) == (kind, False)
+    samples, logged = inspect_samples(values)
+    assert (" or ".join(possible_kinds(samples, origin)), logged.any()) == (kind, False)
+
+
+@pytest.mark.parametrize("centre", [0, 8])
+def test_plain_simulated_logs_raise_no_question(centre):
+    for seed in range(100):
+        values = np.random.default_rng(seed).normal(centre, 1 + seed % 2, (6 + seed % 20, 10))
+        values[::2, :3] += seed % 4
+        assert possible_kinds(values) == ["log"]
 
 
 @pytest.fixture
@@ -83,5 +102,5 @@ def test_probe_ids_tell_rounded_intensities_from_counts(genes):
 
 
 def test_shallow_fractional_counts_are_not_taken_for_fpkm(genes):
-    with pytest.raises(InputError, match="`values: counts` or `values: fpkm`"):
+    with pytest.raises(InputError, match=r"values: counts .*\n  values: fpkm"):
         genes(SCALED / 10)

@@ -32,7 +32,7 @@ def filter_features(work: Work, steps: NormaliseSettings) -> None:
 
 
 def collapse(work: Work, how: str) -> tuple[pd.DataFrame, pd.Series]:
-    """Return a column per gene, in the order in which they first appear, and the column that each probe gives."""
+    """Return a column per gene, in order of appearance, and the column that each probe gives."""
     genes = work.features["gene"]
     if how == "none" or genes.isna().all():
         genes = work.features.index.to_series()

@@ -23,7 +23,7 @@ def choose_anchors(work: Work, means: Floats, among: pd.Index) -> pd.DataFrame:
     """Return the `gene` and `level` of features from all levels of expression, by id."""
     by_id = work.by_id()
     columns = by_id[np.argsort(means[by_id].round(9), kind="stable")]
-    columns = columns[work.features.index.isin(among)[columns]]
+    columns = columns[among.get_indexer(work.features.index)[columns] >= 0]
     genes = work.features["gene"].iloc[columns]
     genes = genes.mask(genes.duplicated(keep="last")).fillna("")  # only its highest probe stands for a gene
     chosen = np.arange(len(columns))
@@ -72,7 +72,9 @@ class Normalisation:
         positions = wanted.get_indexer(self.reference.gene_columns if level == "genes" else whole.probes)
         used: Bools = positions >= 0
         positions = positions[used]
-        weights, error = _shift_weights(values)
+        variances = values.var(axis=0)
+        spreads = np.sqrt(variances + variances.mean() / 100 + 1e-12)
+        weights, error = _shift_weights((values - values.mean(axis=0)) / spreads, spreads)
         return replace(
             whole,
             features=wanted.to_numpy(dtype=str),
@@ -80,21 +82,19 @@ class Normalisation:
             probe_genes=whole.probe_genes[used],
             probe_features=positions,
             means=values.mean(axis=0),
+            spreads=spreads,
             corrections=np.bincount(positions, whole.corrections[used]) / np.bincount(positions),
             shift_weights=weights,
             shift_error=error,
         )
 
 
-def _shift_weights(values: Floats) -> tuple[Floats, float]:
+def _shift_weights(zscores: Floats, spreads: Floats) -> tuple[Floats, float]:
     """Return the weighted mean of the features that varies least between samples, and its deviation.
 
     That is generalised least squares, with the covariance shrunk to its diagonal and inverted by sample.
     """
-    variances = values.var(axis=0)
-    variances += variances.mean() / 100 + 1e-12
-    ones = 1 / np.sqrt(variances)
-    scaled = (values - values.mean(axis=0)) * ones * np.sqrt((1 - _COVARIANCE_SHRINKAGE) / len(values))
-    by_sample = scaled @ scaled.T + _COVARIANCE_SHRINKAGE * np.eye(len(values))
+    ones, scaled = 1 / spreads, zscores * np.sqrt((1 - _COVARIANCE_SHRINKAGE) / len(zscores))
+    by_sample = scaled @ scaled.T + _COVARIANCE_SHRINKAGE * np.eye(len(scaled))
     weights = ones * (ones - scaled.T @ np.linalg.solve(by_sample, scaled @ ones)) / _COVARIANCE_SHRINKAGE
     return weights / weights.sum(), float(weights.sum() ** -0.5)

@@ -7,15 +7,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from exprbench.arrays import Floats, Ints
+from exprbench.data.codes import blank_codes, weakest
 from exprbench.data.counts import per_million, size_against
-from exprbench.data.gaps import blank_codes, weakest
 from exprbench.data.quantiles import match_quantiles
 from exprbench.data.scale import (
-    ABOVE_ANY_LOG,
     KINDS,
     LARGEST_PANEL,
     SEQUENCED,
     TOP_OF_LOGS,
+    UNLOGGED,
     Origin,
     default_floor,
     origin_of,
@@ -29,6 +29,7 @@ from exprbench.errors import InputError, suggest
 Texts = NDArray[np.str_]
 
 _ENOUGH_ANCHORS = 500
+_FAR = 4  # deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +61,7 @@ class FrozenNormalisation:
 
     # A panel has no anchors. It gets each feature's mean correction, and a shift judged from itself.
     means: Floats
+    spreads: Floats
     corrections: Floats
     shift_weights: Floats  # on the deviations from `means`; they sum to one
     shift_error: float  # the deviation of that weighted sum where there is no shift
@@ -82,8 +84,10 @@ class FrozenNormalisation:
         anchors = _columns(self.anchors, self.anchor_genes, features, by_id)
 
         origin, how = origin_of(study), "mean" if self.collapse == "mean" else "max"
-        expected = (self.means - self.corrections)[self.probe_features[probes.index]]
-        kinds = [self._kind(row, origin, expected) if values == "auto" else values for row in matrix]
+        kinds = [values] * len(matrix)
+        if values == "auto":
+            supplied = _read(matrix, probes, how, len(self.probes))
+            kinds = [self._kind(row, origin, own) for row, own in zip(matrix, supplied, strict=True)]
         for row, kind in zip(matrix, kinds, strict=True):
             self._prepare(row, kind)
         wanted = _read(matrix, probes, how, len(self.probes))
@@ -118,59 +122,60 @@ class FrozenNormalisation:
         named = (genes != "") & (genes != ids) & (theirs != "")
         return bool(2 * (genes == theirs)[named].sum() >= named.sum())
 
-    def _kind(self, sample: Floats, origin: Origin, expected: Floats) -> str:
-        """Return the kind that was trained on, unless this sample plainly holds another."""
+    def _kind(self, sample: Floats, origin: Origin, probes: Floats) -> str:
+        """Return the kind that was trained on, unless a sample, or its `probes`, plainly holds another."""
         cells = sample.copy()
         blank_codes(cells, "ct" if self.values == "ct" else "auto")
         cells = cells[np.isfinite(cells)]
-        if not len(cells) or not np.ptp(cells) and len(cells) > 1:
+        if not cells.any():
             return self.values
-        kinds = possible_kinds(cells[None], origin)
+        kinds, high = possible_kinds(cells[None], origin), top(cells)
+        if self.values in (*SEQUENCED, "ratio") and np.mean(cells < 0) > 0.2:
+            return kinds[0]
         if len(cells) > LARGEST_PANEL:
-            return self.values if set(kinds) & set(self.looked_like) else kinds[0]
-        # A panel tells only logs from linear values, and only where its genes are well expressed.
+            # One sample's ratios need not lie around one, and then pass for logs.
+            alike = {*self.looked_like, *(["log"] if self.values == "ratio" else [])}
+            return self.values if alike & set(kinds) else kinds[0]
+        # A panel tells only logs from linear values, by which of them lie where the training's did.
+        if self.values in ("ct", "beta") or not self.log or np.isnan(probes).all():
+            return self.values
+        expected = (self.means - self.corrections)[self.probe_features]
+        spreads = np.hypot(self.spreads, self.shift_spread)[self.probe_features]
+        readings = probes, np.log2(np.maximum(probes, 0) + (self.values != "ratio") + 1e-9)
+        as_given, logged = (np.nanmedian(np.abs(reading - expected) / spreads) for reading in readings)
         if self.values == "log":
-            if "log" not in kinds and cells.min() >= 0 and top(cells) > 2 * expected.max(initial=TOP_OF_LOGS):
-                return kinds[-1]
-        elif self.values not in ("ct", "beta") and self.log:
-            low = top(cells) <= TOP_OF_LOGS and np.mean(cells % 1 > 0) > 0.5
-            if low and expected.max(initial=0) > np.log2(8 * ABOVE_ANY_LOG):
-                return "log"
-            if self.values in (*SEQUENCED, "ratio") and np.mean(cells < 0) > 0.2:
-                return "log"
-        return self.values
+            linear = high > TOP_OF_LOGS and as_given > max(_FAR, 2 * logged)
+            return ("intensity" if kinds[-1] in UNLOGGED else kinds[-1]) if linear else "log"
+        fractional = high <= TOP_OF_LOGS and (cells % 1).any()
+        return "log" if fractional and logged > max(_FAR, 2 * as_given) else self.values
 
     def _prepare(self, sample: Floats, kind: str) -> None:
         """In place, do all that needs no other sample. Counts stay counts if the training's were."""
         blank_codes(sample, kind)
-        if not np.isfinite(sample).any() and kind != self.values:
-            sample[:] = np.nan
-            return
         same = kind == self.values
         undetected = ~np.isfinite(sample) if self.missing_is_low else np.isneginf(sample)
         sample[undetected] = self.undetected if same else weakest(sample, kind)
         if kind in SEQUENCED and (sample < 0).any():
             raise InputError(
-                f"some values are negative, so they cannot be {kind}. Say what they are: `values`."
+                f"some values are negative, so they cannot be {kind}. Give their kind in `values`."
             )
         if kind != "counts":
             limits = (self.floor, self.ceiling) if same else (default_floor(sample, sample, kind), 0)
             take_logs(sample, kind, *limits, self.log)
-        elif not np.nansum(sample):
-            sample[:] = np.nan
         elif not same:
-            sample[:] = per_million(sample, np.nansum(sample), np.nansum(sample), self.log)
+            size = np.nansum(sample) or np.nan
+            sample[:] = per_million(sample, size, size, self.log)
 
     def _foreign(self, kind: str) -> bool:
-        """Whether a kind's logs lie on another scale. Logs as supplied may be those of any kind."""
-        return kind != self.values and "log" not in (kind, self.values)
+        """Whether a kind's logs lie on another scale. Supplied logs may be those of any kind but counts."""
+        return kind != self.values and (self.values == "counts" or "log" not in (kind, self.values))
 
     def _from_anchors(self, sample: Floats, kind: str, anchors: Floats, levels: Floats) -> Floats:
         present, counted = ~np.isnan(anchors), kind == self.values == "counts"
         if counted:
             size = self.library_size(anchors[present], levels[present]) or np.nan
             sample, anchors = (per_million(x, size, self.usual_size, self.log) for x in (sample, anchors))
-        if self.quantile or self._foreign(kind) or (self.values == "counts" and not counted):
+        if self.quantile or self._foreign(kind):
             ordered = np.sort(anchors[present])
             beyond = sample - np.clip(sample, ordered[0], ordered[-1])
             return np.interp(sample, ordered, match_quantiles(ordered, np.sort(levels))) + beyond
@@ -186,12 +191,13 @@ class FrozenNormalisation:
         deviations[np.isnan(deviations)] = np.nanmedian(deviations)
         shares = self.shift_weights / np.bincount(self.probe_features)
         shift = deviations @ shares[self.probe_features]
-        if not self._foreign(kind) and (counted or self.values != "counts"):
-            if not (counted or self.quantile):
-                return sample
-            # Part of that is biology, but never more than biology could be (Efron and Morris 1972).
+        foreign = self._foreign(kind)
+        if not (foreign or counted or self.quantile):
+            return sample
+        if not foreign and abs(shift) < 2 * _FAR * np.hypot(self.shift_error, self.shift_spread):
+            # Part of a moderate shift is biology, but no more than biology could be (Efron and Morris 1972).
             biology = shift * self.shift_error**2 / (self.shift_error**2 + self.shift_spread**2)
-            shift -= np.clip(biology, -4 * self.shift_error, 4 * self.shift_error)
+            shift -= np.clip(biology, -_FAR * self.shift_error, _FAR * self.shift_error)
         if counted:
             size = self.usual_size * 2 ** (shift - corrections.mean())
             return per_million(sample, size, self.usual_size, self.log)

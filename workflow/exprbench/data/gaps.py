@@ -1,48 +1,71 @@
-"""Values that were not measured, or not detected. Matrices are samples by features, NaN where missing."""
+"""Missing values: what they mean, which features go for them, and how the rest are filled."""
 
 import numpy as np
+import pandas as pd
 
 from exprbench.arrays import Floats
-from exprbench.data.scale import ABOVE_ANY_LOG, SEQUENCED
+from exprbench.config.normalisation import NormaliseSettings
+from exprbench.data.cells import listed
+from exprbench.data.nuisance import follows_class, missing_by_class
 from exprbench.data.work import Work
-
-_LOW_CODES = (-99, -999, -9999)
-_HIGH_CODES = (999, 9999)
+from exprbench.errors import InputError
 
 
-def blank_codes(values: Floats, kind: str) -> tuple[float, int]:
-    """In place, make a code such as -999 missing if no other value comes near it. Return it and its count.
+def check_measured(work: Work) -> None:
+    if (empty := ~np.isfinite(work.values).any(axis=1)).any():
+        raise InputError(f"no value is left in {listed(work.samples[empty])}. Remove them with `drop`.")
 
-    What was not detected becomes minus infinity: the log of zero, or a Ct beyond the last cycle.
-    """
-    values[np.isnan(values)] = np.nan  # R's NA is a NaN that makes NumPy warn
-    if kind == "ct":
-        values[values > ABOVE_ANY_LOG] = -np.inf
-    lowest, highest = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
-    if highest == np.inf:
-        values[np.isposinf(values)] = np.nan
-    if lowest in _LOW_CODES and not (values[values != lowest] < lowest / 5).any():
-        code = lowest
-    elif highest in _HIGH_CODES and kind in ("auto", "log") and _are_logs(values[values < highest]):
-        code = highest
+
+def judge_gaps(work: Work, undetected: float, labels: pd.Series, steps: NormaliseSettings) -> bool:
+    """Fill what was not detected, drop features with many gaps, and say if the rest follow the class."""
+    if np.isfinite(work.values).all():
+        return False
+    low = np.isneginf(work.values)
+    if steps.missing == "low":
+        low |= np.isnan(work.values)
+    if low.any():
+        work.values[low] = undetected
+        work.record.step(f"Set {low.sum():,} values that were not detected to {undetected:g}.")
+    missing = np.isnan(work.values)
+    if steps.missing == "auto" and (marked := missing_by_class(missing, labels)).any():
+        raise InputError(
+            f"whether {listed(work.features.index[marked])} have a value follows the class. "
+            "Say what a missing value means, by adding the right line to the dataset:\n"
+            "  normalise: {missing: low}  # too little to detect, which may be a signal\n"
+            "  normalise: {missing: failed}  # not measured, which is none"
+        )
+    share, limit = missing.mean(axis=0), steps.max_missing
+    work.keep((share <= limit) & (share < 1), f"missing in more than {min(limit, 0.99):.0%} of samples")
+    check_measured(work)
+    if steps.missing == "auto":
+        return follows_class(np.isnan(work.values).mean(axis=1), labels)
+    return steps.missing == "failed"
+
+
+def fill(work: Work, at_random: bool) -> None:
+    if not (missing := int(np.isnan(work.values).sum())):
+        return
+    if at_random:
+        _fill_with_draws(work)
+        how = "random draws from their feature, so that gaps cannot tell the classes apart"
     else:
-        return 0, 0
-    coded = values == code
-    values[coded] = np.nan
-    return code, int(coded.sum())
+        _fill_with_medians(work.values)
+        how = "their feature's median"
+    work.record.facts["imputed_cells"] = missing
+    work.record.step(f"Filled {missing:,} missing values with {how}.")
 
 
-def _are_logs(cells: Floats) -> bool:
-    return bool((cells <= ABOVE_ANY_LOG).all() and (cells % 1 > 0).any())
+def fill_counts(work: Work, at_random: bool) -> None:
+    """Fill gaps at a common depth, or a filled count would have another library's."""
+    if (missing := np.isnan(work.values)).any():
+        given = work.values
+        depths = np.maximum(np.nansum(given, axis=1), 1) / np.maximum(~missing @ work.means(), 1)
+        work.values = given / depths[:, None]
+        fill(work, at_random)
+        work.values = np.where(missing, work.values * depths[:, None], given)
 
 
-def weakest(values: Floats, kind: str) -> float:
-    """Return the value, as supplied, that stands for "not detected"."""
-    finite = values[np.isfinite(values)]
-    return 0 if kind in SEQUENCED else float(finite.max() if kind == "ct" else finite.min())
-
-
-def fill_with_medians(values: Floats) -> None:
+def _fill_with_medians(values: Floats) -> None:
     missing = np.isnan(values)
     gapped = np.flatnonzero(missing.any(axis=0))
     for columns in np.array_split(gapped, len(gapped) // 2000 + 1):
@@ -52,7 +75,7 @@ def fill_with_medians(values: Floats) -> None:
         values[:, columns] = np.where(gaps, medians, block)
 
 
-def fill_with_draws(work: Work) -> None:
+def _fill_with_draws(work: Work) -> None:
     """Give each gap another sample's value of that feature, at random. Medians would shrink the variance.
 
     A copy makes two samples alike. With equal chances, complete samples would be most like gapped ones,

@@ -5,7 +5,7 @@ import pandas as pd
 
 from exprbench.arrays import Floats
 from exprbench.data.cells import listed
-from exprbench.data.scale import ENOUGH_FEATURES, SEQUENCED, TOP_OF_LOGS
+from exprbench.data.scale import ENOUGH_FEATURES, SEQUENCED, TOP_OF_LOGS, possible_kinds
 from exprbench.errors import InputError
 
 # A smaller panel may hold only weakly expressed genes, or be ruled by a single one.
@@ -22,7 +22,7 @@ def check_samples_vary(values: Floats, samples: pd.Index) -> None:
             )
 
 
-def check_kind(values: Floats, kind: str) -> None:
+def check_kind(values: Floats, inspected: Floats, kind: str) -> None:
     """Stop where the config calls logs something else, and they would be logged twice."""
     if kind in (*SEQUENCED, "beta") and np.nanmin(values) < 0:
         fault = "some values are negative"
@@ -31,8 +31,9 @@ def check_kind(values: Floats, kind: str) -> None:
     elif (
         kind in ("counts", "tpm", "fpkm", "intensity")
         and values.shape[1] >= _MORE_THAN_A_PANEL
-        and np.nanmax(values) <= TOP_OF_LOGS
-        and (values % 1 > 0).any()
+        and np.nanmax(inspected) <= TOP_OF_LOGS
+        and (inspected % 1 > 0).any()
+        and possible_kinds(inspected) == ["log"]
     ):
         fault = f"no value is above {TOP_OF_LOGS}"
     else:

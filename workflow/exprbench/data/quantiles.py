@@ -4,6 +4,8 @@ import numpy as np
 
 from exprbench.arrays import Floats
 
+PERCENTILES = [5, 25, 50, 75, 95]
+
 
 def _tied_ranks(ordered: Floats) -> Floats:
     edges = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True])
@@ -16,6 +18,13 @@ def average_ranks(values: Floats) -> Floats:
     ranks = np.empty(len(values))
     ranks[order] = _tied_ranks(values[order])
     return ranks
+
+
+def percentiles(row: Floats) -> list[float]:
+    ordered = np.sort(row.astype(np.float32))  # twice as fast, and exact enough for a picture
+    positions = np.multiply(PERCENTILES, (np.searchsorted(ordered, np.float32("nan")) - 1) / 100)
+    below, above = ordered[positions.astype(int)], ordered[np.ceil(positions).astype(int)]
+    return (below + (above - below) * (positions % 1)).round(4).tolist()
 
 
 def _stretched(ordered: Floats, length: int) -> Floats:

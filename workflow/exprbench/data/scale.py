@@ -1,4 +1,4 @@
-"""What kind of numbers a matrix holds, and their logs. Matrices are samples by features, NaN where missing."""
+"""What kind of numbers a matrix holds. Matrices are samples by features, NaN where missing."""
 
 from typing import Literal
 
@@ -28,7 +28,7 @@ LARGEST_PANEL = 1000
 TOP_OF_LOGS = 25
 # No log2 value of an array or a sequencer is near this, nor is a qPCR cycle count above it.
 ABOVE_ANY_LOG = 50
-_USUAL_CYCLES = 40
+_FEWEST_CYCLES, _USUAL_CYCLES = 15, 40
 # A sample's FPKM sum to a billion over the mean transcript length, which is well over 300 bases.
 _ABOVE_ANY_FPKM_TOTAL = 3e6
 _BELOW_THE_MEDIAN = 1000
@@ -64,11 +64,12 @@ def inspect_samples(values: Floats, may_be_mixed: bool = True) -> tuple[Floats, 
 
 def _logged_among_linear(values: Floats, tops: Floats) -> Bools:
     logged, low = np.zeros(len(values), dtype=bool), tops <= TOP_OF_LOGS
-    if values.shape[1] < ENOUGH_FEATURES or low.all() != low.any() and tops[~low].min() < 8 * TOP_OF_LOGS:
+    if values.shape[1] < ENOUGH_FEATURES:
         return logged
     if not low.all():
-        # A shallow library is low too, but holds whole numbers or zeros.
-        logged[low] = [np.mean(row[~np.isnan(row)] % 1 != 0) > 0.5 for row in values[low]]
+        if tops[~low].min() > 4 * ABOVE_ANY_LOG:
+            # A shallow library is low too, but holds whole numbers or zeros.
+            logged[low] = [np.mean(row[~np.isnan(row)] % 1 != 0) > 0.5 for row in values[low]]
         return logged
     # Log ratios lie on both sides of zero, and ratios around one.
     signed = np.fmin.reduce(values, axis=1) < 0
@@ -93,10 +94,13 @@ def possible_kinds(samples: Floats, origin: Origin = "unknown") -> list[str]:
         return ["log" if highest <= ABOVE_ANY_LOG or centred else "intensity"]
     if highest > ABOVE_ANY_LOG or (lowest == 0 and (cells % 1 == 0).all()):
         return _linear_kinds(samples, cells, origin)
-    if samples.shape[1] > LARGEST_PANEL:
-        return ["log"]
-    linear = _linear_kinds(samples, cells, origin) if _spread_grows(samples) else []
-    return ["log", *(["ct"] if median > _USUAL_CYCLES / 2.5 else []), *linear]
+    # Whole arrays of logs gain up to 1.5, and linear ones from 2.7.
+    panel, gain = samples.shape[1] <= LARGEST_PANEL, _gain_from_logs(np.minimum(samples, ABOVE_ANY_LOG))
+    cycles = panel and median > _FEWEST_CYCLES
+    linear = (
+        gain > 2 or (panel and highest > TOP_OF_LOGS) or (samples.shape[1] < ENOUGH_FEATURES and gain > 1.4)
+    )
+    return ["log", *(["ct"] if cycles else []), *(_linear_kinds(samples, cells, origin) if linear else [])]
 
 
 def _sum_to(samples: Floats, total: float) -> bool:
@@ -113,12 +117,14 @@ def _are_ratios(cells: Floats, origin: Origin) -> bool:
     return origin == "two-colour" or bool(0.5 < median < 1.5 and 0.5 < low * high / median**2 < 2)
 
 
-def _spread_grows(samples: Floats) -> bool:
-    """Whether each feature varies more evenly after a log, as linear values do (Box and Cox 1964)."""
-    shifted = samples + (np.nanmin(samples) == 0)
-    logs = np.log(shifted)
-    as_given, logged = (np.nanvar(each, axis=0).mean() for each in (shifted, logs))
-    return bool(as_given > 1.4 * logged * np.exp(2 * np.nanmean(logs)))
+def _gain_from_logs(samples: Floats) -> float:
+    """Return by what factor a log shrinks the features' variance, in like units (Box and Cox 1964)."""
+    varied = samples[:, np.fmax.reduce(samples) > np.fmin.reduce(samples)]
+    if not varied.size:
+        return 1
+    varied += np.nanmin(varied) == 0
+    logs = np.log(varied)
+    return np.nanvar(varied, axis=0).sum() / np.nanvar(logs, axis=0).sum() / np.exp(2 * np.nanmean(logs))
 
 
 def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
