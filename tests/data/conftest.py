@@ -15,6 +15,18 @@ def matrix():
 
 
 @pytest.fixture
+def counts():
+    """Sixty genes by twelve samples, with nothing between the odd and the even ones."""
+    rng = np.random.default_rng(0)
+    genes = [
+        *GENES,
+        *(f"{family}{n}" for family in ("CDK", "PSMD", "KLF", "NEK", "TLR", "FGF") for n in range(2, 10)),
+    ]
+    values = rng.poisson(rng.lognormal(6, 1.5, (60, 1)) * rng.lognormal(0, 0.2, (60, 12)))
+    return pd.DataFrame(values, pd.Index(genes, name="gene"), [f"P-{n}" for n in range(1, 13)])
+
+
+@pytest.fixture
 def table(matrix):
     return pd.DataFrame({"sample": matrix.columns, "kind": ["normal", "tumour"] * 3})
 

@@ -1,7 +1,8 @@
 import pandas as pd
 import pytest
 
-from exprbench.data.annotation import describe_features
+from exprbench.data.annotation import describe_features, gene_columns
+from exprbench.data.controls import are_controls
 from exprbench.data.record import Record
 from exprbench.errors import InputError
 
@@ -19,19 +20,22 @@ from exprbench.errors import InputError
     ],
 )
 def test_genes_from_feature_ids(ids, genes):
-    features = describe_features(ids.split(), None, "auto", Record())
+    features = describe_features(ids.split(), pd.DataFrame(), "auto", Record())
     assert features["gene"].tolist() == genes.split()
     assert features.index.is_unique
 
 
 def test_the_meaning_of_ids_can_be_set():
-    assert describe_features(["7157", "2099"], None, "probes", Record())["symbol"].isna().all()
-    assert describe_features(["9", "10"], None, "genes", Record())["gene"].tolist() == ["NAT1", "NAT2"]
+    assert describe_features(["7157", "2099"], pd.DataFrame(), "probes", Record())["symbol"].isna().all()
+    assert describe_features(["9", "10"], pd.DataFrame(), "genes", Record())["gene"].tolist() == [
+        "NAT1",
+        "NAT2",
+    ]
 
 
 def test_an_ambiguous_date_is_reported():
     record = Record()
-    features = describe_features(["TP53", "ESR1", "1-Mar"], None, "auto", record)
+    features = describe_features(["TP53", "ESR1", "1-Mar"], pd.DataFrame(), "auto", record)
     assert features["symbol"].isna().tolist() == [False, False, True]
     assert "'1-Mar'" in record.notes[0]
 
@@ -64,3 +68,27 @@ def test_annotation_inside_the_matrix(load, matrix):
     matrix.assign(gene_name=[f"long description {n}" for n in range(12)]).to_csv("described.csv")
     for name in ["probes.csv", "described.csv"]:
         assert load(expression=name).features["gene"].tolist() == genes
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        "{}",
+        "NM_1 // {0} // a protein // 1p1 // 0 /// NM_2 // {0} // a protein // 1p1 // 0",
+        "NM_1 // RefSeq // Homo sapiens a protein (big) ({}), transcript variant 2, mRNA. // chr1",
+    ],
+)
+def test_symbols_are_found_under_any_heading(matrix, cell):
+    wells = [f"{row}{number}" for row in "CF" for number in (2, 3, 5, 7, 8, 9)]
+    table = pd.DataFrame({"Well": wells, "Gene": "a clone", "Blast hit": matrix.index.map(cell.format)})
+    assert gene_columns(table)["symbol"].tolist() == matrix.index.tolist()
+    assert gene_columns(table[["Well", "Gene"]]).isna().all(axis=None)
+
+
+def test_controls_by_id_and_by_the_platforms_mark():
+    ids = ["AFFX-BioB-5_at", "POS_A(128)", "no_feature", "__ambiguous", "7", "8", "POSTN", "NEGR1", "9"]
+    marks = {
+        "CONTROL_TYPE": [""] * 4 + ["pos", "FALSE", "0", None, ""],
+        "Code Class": [""] * 5 + ["Negative"] + ["Housekeeping"] * 3,
+    }
+    assert are_controls(ids, pd.DataFrame(marks)).tolist() == [True] * 6 + [False] * 3

@@ -2,10 +2,12 @@ import gzip
 import zipfile
 from pathlib import Path
 
+import h5py
 import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from scipy.sparse import csr_array
 
 from exprbench.data.formats import rows, source
 from exprbench.errors import InputError
@@ -38,6 +40,8 @@ SAVED_AS = {
     "ids last": lambda m: m.assign(gene=m.index).to_csv(index=False),
     "featureCounts": lambda m: "# Program\n" + m.assign(Chr="1;1", Start=5, Length=900).to_csv(sep="\t"),
     "totals": lambda m: pd.concat([m, m.sum().to_frame("Total").T]).assign(Mean=1.5).to_csv(),
+    "a footnote": lambda m: m.to_csv() + "Made by the core facility\n",
+    "a hash before the header": lambda m: "#" + m.to_csv(),
     "header twice": lambda m: m[:5].to_csv() + m[5:].to_csv(),
 }
 
@@ -160,6 +164,64 @@ def test_r_objects(load):
         load(expression=part("cohort$x"), samples=part("cohort$y"))
 
 
+@pytest.mark.parametrize("name", ["se", "ranged", "listed", "sparse", "dge", "dge$counts"])
+def test_bioconductor_objects(load, name):
+    path = str(REFERENCES / "bioconductor.rda")
+    samples = {"path": path, "object": "about"} if name in ("sparse", "dge$counts") else None
+    label = {"field": "kind", "classes": ["a", "b"]}
+    study = load(expression={"path": path, "object": name}, samples=samples, label=label)
+    np.testing.assert_array_equal(study.values.ravel()[:23], np.arange(1, 24) / 2)
+    assert study.samples["label"].to_dict() == {f"s{n + 1}": "ab"[n % 2] for n in range(6)}
+    assert study.features["symbol"].tolist() == ["TP53", "ESR1", "EGFR", "MYC"]
+    other = load(expression={"path": path, "object": "se", "assay": "tpm"}, samples=None, label=label)
+    assert other.values[0, 0] == 1.5
+
+
+def test_anndata_with_a_sparse_layer_and_categories(load, matrix, table):
+    with h5py.File("x.h5ad", "w") as stored:
+        stored["X"], sparse = np.zeros((6, 12)), csr_array(matrix.T)
+        for part in ("data", "indices", "indptr"):
+            stored[f"layers/logs/{part}"] = getattr(sparse, part)
+        stored["layers/logs"].attrs.update({"encoding-type": "csr_matrix", "shape": (6, 12)})
+        stored["obs/name"], stored["var/name"] = matrix.columns.tolist(), matrix.index.tolist()
+        stored["obs/kind/codes"], stored["obs/kind/categories"] = [1, 0] * 3, ["tumour", "normal"]
+        stored["obs"].attrs.update({"_index": "name", "column-order": ["kind"]})
+        stored["var"].attrs.update({"_index": "name", "column-order": []})
+    assert_same(load(expression={"path": "x.h5ad", "assay": "logs"}, samples=None), matrix)
+
+
+def test_a_point_among_decimal_commas_is_not_taken_for_thousands(load, matrix):
+    Path("x.csv").write_text(matrix.to_csv(sep=";", decimal=",") + "AR;8.244;1;2;3;4;5\n")
+    with pytest.raises(InputError, match=r"'8.244' could set off decimals or thousands"):
+        load(expression="x.csv")
+
+
+def test_a_gene_with_more_text_than_numbers_is_no_field(load, matrix):
+    cells = matrix.astype(object)
+    cells.iloc[3, :5] = "Undetermined"
+    cells.to_csv("qpcr.csv")
+    with pytest.raises(InputError, match="'MYC', sample 'P-1': 'Undetermined' is not a number"):
+        load(expression="qpcr.csv")
+
+
+def test_a_matrix_without_a_header_or_in_long_form_is_refused(load, matrix):
+    matrix.to_csv("bare.csv", header=False)
+    with pytest.raises(InputError, match="first row holds the values of 'TP53'"):
+        load(expression="bare.csv", samples=None, label="none")
+    matrix.stack().rename_axis(["gene", "sample"]).rename("value").to_csv("long.csv")
+    with pytest.raises(InputError, match="Reshape"):
+        load(expression="long.csv", samples=None, label="none")
+
+
+@pytest.mark.parametrize("form", ["{gene} ({number})", "ENSG00000141510.3_{gene}"])
+def test_names_as_pipelines_write_them(load, matrix, form):
+    matrix.index = [form.format(gene=gene, number=number) for number, gene in enumerate(matrix.index)]
+    matrix.columns = [f"star/{name}_Aligned.sortedByCoord.out.bam" for name in matrix]
+    study = load()
+    assert study.features["gene"].iloc[0] == "TP53"
+    assert study.samples["label"].tolist() == ["normal", "tumour"] * 3
+
+
 @pytest.mark.parametrize("cell", ["", "NA", "n/a", "NaN", "null", "#N/A", "-", " ? "])
 def test_spellings_of_missing(load, matrix, cell):
     Path("x.csv").write_text(matrix.to_csv().replace("\n", f"\nAR,1,2,{cell},4,5,6\n", 1))
@@ -193,8 +255,9 @@ def test_thousands_marks_are_not_guessed(load, matrix, mark, decimal):
         ("x.csv", b"gene,P-1,P-2,p-1\nA,1,2,3\nB,1,2,3\n", "several samples are named 'p-1'"),
         ("x.csv", b"gene,P-1,,P-3\nA,1,2,3\nB,1,2,3\n", "sample 2 has values but no name"),
         ("x.csv", b"gene,P-1,P-2\nA,up,down\nB,up,up\n", "no expression values"),
-        ("x.csv.gz", gzip.compress(b"gene,P-1\n" * 99, mtime=0)[:-9], "cut short"),
-        ("x.xlsx", b"text", "cannot be read as a workbook"),
+        ("x.csv.gz", gzip.compress(b"gene,P-1\n" * 99, mtime=0)[:-9], "cannot be read"),
+        ("x.h5ad", b"text", "cannot be read"),
+        ("x.xlsx", b"PK text", "cannot be read as a workbook"),
         ("x.parquet", b"text", "cannot be read as Parquet"),
         ("x.rda", b"text", "cannot be read as R data"),
         ("x.zip", b"text", "cannot be read"),

@@ -76,7 +76,8 @@ def test_filters_derived_fields_groups_and_accessions(load, table):
     study = load(
         derive=derive, group="patient", batch="site", keep={"site": ["x", "y", "z"]}, drop={"site": "z"}
     )
-    assert study.samples[["group", "batch", "accession"]].to_numpy().tolist() == [
+    assert study.record.facts["batch_fields"] == ["site"]
+    assert study.samples.join(study.fields)[["group", "site", "accession"]].to_numpy().tolist() == [
         ["PT1", "x", "GSM0"],
         ["PT1", "x", "GSM1"],
         ["pt2", "y", "GSM2"],
@@ -131,9 +132,45 @@ def test_unmatched_and_repeated_samples(load, table):
     with pytest.raises(InputError, match="no row for the matrix's 'P-6', and lists 'Q'"):
         load(samples="x.csv")
     assert load(samples="x.csv", unmatched="drop").record.removed_table()["name"].tolist() == ["P-6", "Q"]
-    pd.concat([table, table[:1]]).to_csv("x.csv", index=False)
-    with pytest.raises(InputError, match="'P-1' is in rows 2 and 8"):
+    pd.concat([table, table[:1].assign(kind="tumour")]).to_csv("x.csv", index=False)
+    with pytest.raises(InputError, match="rows 2, 8 name the same sample, but differ in 'kind'"):
         load(samples="x.csv")
+
+
+def test_a_row_for_each_run(load, table):
+    pd.concat([table.assign(run="b"), table.assign(run="a", kind="")]).to_csv("x.csv", index=False)
+    study = load(samples="x.csv")
+    assert (labels(study), set(study.fields["run"])) == (table["kind"].tolist(), {"a / b"})
+
+
+def test_a_patients_row_serves_each_of_the_barcodes(load, matrix):
+    matrix.columns = [f"TCGA.AB.{patient}.{part}A.11R" for patient in (1, 11, 12) for part in ("01", "06")]
+    patients = pd.DataFrame(
+        {"id": ["TCGA-AB-12", "TCGA-AB-11", "TCGA-AB-1"], "kind": ["normal", "x", "tumour"]}
+    )
+    patients.replace("x", "normal").to_csv("x.csv", index=False)
+    assert labels(load(samples="x.csv")) == ["tumour"] * 2 + ["normal"] * 4
+    with pytest.raises(InputError, match="lists the samples in another order"):
+        load(
+            expression={"path": "m.tsv", "columns": "*.01A.11R"},
+            samples={"path": "x.csv", "match": "position"},
+        )
+
+
+def test_position_is_not_suggested_where_names_disagree(load, table):
+    table["sample"] = list("uvwxyz")
+    with pytest.raises(InputError, match=r"Use the same names in both files\.$"):
+        load()
+
+
+@pytest.mark.parametrize("codes", ["0 1 0 1 0 1", "normal tumour normal tumour normal tumour", "N T N T N T"])
+def test_cls_files(load, table, codes):
+    Path("x.cls").write_text(f"6 2 1\n# normal tumour\n{codes}\n")
+    label = {"field": "class", "classes": ["normal", "tumour"]}
+    assert labels(load(samples="x.cls", label=label)) == table["kind"].tolist()
+    Path("x.cls").write_text("6 2 1\n# normal tumour\n1 0 1 0 1 0\n")
+    with pytest.raises(InputError, match="unclear which code means 'normal'"):
+        load(samples="x.cls", label=label)
 
 
 def test_two_columns_that_could_name_the_samples(load, matrix, table):
@@ -152,18 +189,3 @@ def test_a_sample_table_as_people_save_it(load, table):
 def test_an_empty_sample_is_removed_on_record(load, matrix):
     matrix["P-2"] = np.nan
     assert load().record.removed_table()["name"].tolist() == ["P-2"]
-
-
-def test_facts_about_samples_never_become_features(load, matrix, table):
-    genes = matrix.index.tolist()
-    table["ill"], table["ESR1"] = [0, 1] * 3, ["+", "-"] * 3
-    for name in ["ill", "dfs_time", "Age", "bmi"]:
-        matrix.loc[name] = [0, 1] * 3
-    assert load(expression={"path": "m.tsv", "fields": ["bmi"]}).features.index.tolist() == genes
-
-
-def test_a_numeric_copy_of_the_label_is_refused(load, matrix):
-    wide = pd.concat([matrix.T, matrix.T + 1]).set_axis([f"s{n}" for n in range(12)])
-    wide.assign(kind=["normal", "tumour"] * 6, y=[3, 7] * 6).to_csv("x.csv")
-    with pytest.raises(InputError, match="'y' has one value for each class"):
-        load(expression="x.csv", samples=None)

@@ -1,7 +1,5 @@
 """Files and configs that look fine, and could give a wrong result without a word."""
 
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,7 +7,6 @@ import pytest
 from exprbench.config.experiment import Experiment
 from exprbench.config.schema import refuse_misread_yaml
 from exprbench.data.family import check_common_genes
-from exprbench.data.formats import rows, source
 from exprbench.data.normalise import normalise
 from exprbench.data.study import Study
 from exprbench.errors import InputError
@@ -20,57 +17,6 @@ LOGS = np.random.default_rng(0).normal(7, 1.5, (6, 300))
 
 def normalised(values, folder, **spec):
     return normalise(Study.from_frame("d", pd.DataFrame(values)), folder, spec)
-
-
-def test_clinical_numbers_beside_the_label_are_no_genes(load, matrix, table):
-    wide = matrix.T.assign(kind=table["kind"].to_numpy(), psa=range(6), Gleason=[6, 9] * 3)
-    wide.rename_axis("sample").to_csv("wide.csv")
-    study = load(expression="wide.csv", samples=None)
-    assert study.features.index.tolist() == matrix.index.tolist()
-    assert study.record.removals[0]["names"] == ["kind", "psa", "Gleason"]
-
-
-def test_a_gene_with_more_text_than_numbers_is_no_field(load, matrix):
-    cells = matrix.astype(object)
-    cells.iloc[3, :5] = "Undetermined"
-    cells.to_csv("qpcr.csv")
-    with pytest.raises(InputError, match="'MYC', sample 'P-1': 'Undetermined' is not a number"):
-        load(expression="qpcr.csv")
-
-
-def test_a_file_without_a_header_or_in_long_form_is_refused(load, matrix):
-    matrix.iloc[:, :1].to_csv("bare.csv", header=False)
-    with pytest.raises(InputError, match="first row holds the values of 'TP53'"):
-        load(expression="bare.csv", samples=None, label="none")
-    matrix.stack().rename_axis(["gene", "sample"]).rename("value").to_csv("long.csv")
-    with pytest.raises(InputError, match="Reshape"):
-        load(expression="long.csv", samples=None, label="none")
-
-
-@pytest.mark.parametrize("form", ["{gene} ({number})", "ENSG00000141510.3_{gene}"])
-def test_names_as_pipelines_write_them(load, matrix, form):
-    matrix.index = [form.format(gene=gene, number=number) for number, gene in enumerate(matrix.index)]
-    matrix.columns = [f"star/{name}_Aligned.sortedByCoord.out.bam" for name in matrix]
-    study = load()
-    assert study.features["gene"].iloc[0] == "TP53"
-    assert study.samples["label"].tolist() == ["normal", "tumour"] * 3
-
-
-def test_text_and_quotes_in_later_blocks(load, matrix, monkeypatch):
-    monkeypatch.setattr(rows, "_SNIFFED_LINES", 3)
-    monkeypatch.setattr(rows, "_BLOCK_CHARACTERS", 50)
-    matrix.iloc[7, 2] = np.nan
-    matrix.rename(index={"GATA3": "GATA3, human"}).to_csv("late.csv", na_rep="NA")
-    np.testing.assert_array_equal(load(expression="late.csv").values, matrix.T)
-
-
-def test_a_wide_file_beyond_the_limits_is_refused_before_it_is_parsed(load, monkeypatch):
-    monkeypatch.setattr(source, "MAX_SAMPLES", 20)
-    header = ",".join(f"c{number}" for number in range(6000))
-    Path("cells.csv").write_text(f"{header}\n" + f"g{',0' * 5999}\n" * 150)
-    monkeypatch.setattr("exprbench.data.formats.grid.NumberParser.parse", None)
-    with pytest.raises(InputError, match="beyond the limits of 20 samples"):
-        load(expression="cells.csv")
 
 
 def test_a_code_for_missing_values_is_not_a_value(tmp_path):

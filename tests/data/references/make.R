@@ -30,3 +30,12 @@ saveRDS(Biobase::ExpressionSet(
   Biobase::AnnotatedDataFrame(data.frame(kind = y, row.names = colnames(x))),
   Biobase::AnnotatedDataFrame(data.frame(symbol = rownames(x), row.names = rownames(probes)))
 ), "expression_set.rds")
+
+library(SummarizedExperiment)
+about <- DataFrame(kind = y, row.names = colnames(x))
+se <- SummarizedExperiment(list(tpm = probes * 3, counts = probes), colData = about, rowData = DataFrame(symbol = rownames(x)))
+ranged <- SummarizedExperiment(list(unname(x)), colData = about, rowRanges = setNames(GRanges("1", IRanges(1:4, 9)), rownames(x)))
+listed <- SummarizedExperiment(list(x), colData = about, rowRanges = split(GRanges("1", IRanges(1:4, 9)), factor(rownames(x), rownames(x))))
+sparse <- Matrix::Matrix(x, sparse = TRUE)
+dge <- DGEList(replace(x, 24, 0), samples = data.frame(kind = y))
+save(se, ranged, listed, sparse, dge, about, file = "bioconductor.rda")

@@ -12,9 +12,8 @@ from exprbench.config.normalisation import NormaliseSettings, ValueKind
 
 NONE = "none"  # as `label`, `group` or `batch`: there is no such field
 _ONLY_FOR = {
-    "samples_in": ["expression"],
-    "sample_names": ["expression"],
-    "fields": ["expression"],
+    **{key: ["expression"] for key in ("samples_in", "sample_names", "columns", "skip_columns")},
+    **{key: ["expression"] for key in ("fields", "features", "assay")},
     "match": ["samples", "annotation"],
     "symbol_column": ["annotation"],
 }

@@ -6,92 +6,155 @@ import numpy as np
 import pandas as pd
 
 from exprbench.data.cells import MISSING_NUMBER, column_key, listed
-from exprbench.data.formats.grid import find_column
-from exprbench.data.formats.source import Source
+from exprbench.data.controls import are_controls
+from exprbench.data.formats.file import InputFile
+from exprbench.data.formats.raw_matrix import find_column
 from exprbench.data.record import Record
-from exprbench.data.symbols import current_genes, id_kind
+from exprbench.data.symbols import ARRAY_PROBES as ARRAY_PROBES
+from exprbench.data.symbols import are_symbols, current_genes, id_kind
 from exprbench.errors import suggest
 
 # The headings, as `column_key` writes them, under which tables give each thing; the likeliest first.
-ANNOTATION_COLUMNS = {
+GENE_HEADINGS = {
     "symbol": [
-        *("symbol", "genesymbol", "genesymbols", "hgncsymbol", "hugosymbol", "hgnc", "genename"),
-        *("externalgenename", "ilmngene", "gene", "orf"),
+        *("symbol", "genesymbol", "genesymbols", "hgncsymbol", "hugosymbol", "hgnc", "officialsymbol"),
+        *("geneassignment", "genename", "externalgenename", "ilmngene", "identifier", "gene", "orf"),
     ],
-    "entrez": ["entrez", "entrezid", "entrezgeneid", "entrezgene", "geneid", "ensemblgeneid", "ensembl"],
-    "genbank": ["genbank", "gbacc", "genbankaccession"],
+    "entrez": [
+        *("entrez", "entrezid", "entrezgeneid", "entrezgene", "geneid", "locuslink", "locuslinkid"),
+        *("ensemblgeneid", "ensembl", "geneassignment", "gene", "orf"),
+    ],
+    "genbank": ["genbank", "gbacc", "genbankaccession", "gblist", "identifier"],
 }
-ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
 _SEVERAL = re.compile(r"\s*(?:///|[;,|])\s*")
-# Newer Affymetrix tables list these beside the gene that hosts them.
-_GUESTS = re.compile(r"(MIR|LOC|SNOR[AD])\d")
-_PAIRED_IDS = re.compile(r"(ENSG\d{11})(?:\.\d+)?[_: ](?!at$|PAR_Y)|(\S+) \((?:\d+|ENSG[\d.]+)\)$")
+# Newer Affymetrix tables list these beside the gene in which they lie.
+_NESTED_GENES = re.compile(r"(MIR|LOC|SNOR[AD])\d")
+_IN_DESCRIPTION = re.compile(r"\(([\w.-]+)\), (?:transcript variant|[\w -]*RNA)")
+_ACCESSION = r"(?:[A-Z]{1,2}|[NX][MR]_)\d{5,9}(?:\.\d+)?"
+_PAIRED_IDS = re.compile(r"(ENSG\d{11})(?:\.\d+)?[_: ](?!PAR_Y)|(\S+) \((?:\d+|ENSG[\d.]+)\)$")
 _GENE_KINDS = ("symbol", "entrez", "ensembl")
 
 
-def known_columns(table: pd.DataFrame) -> pd.DataFrame:
-    """Return whichever of `symbol`, `entrez` and `genbank` a table has, under those names."""
-    keys = [column_key(name) for name in table.columns]
-    found = {}
-    for name, headings in ANNOTATION_COLUMNS.items():
-        if at := [keys.index(heading) for heading in headings if heading in keys]:
-            found[name] = table.iloc[:, at[0]]
-    return pd.DataFrame(found, index=table.index)
+def _one_name(cell: str, place: int = 1) -> str:
+    """Return the gene in a cell, or "" if it lists several.
 
-
-def annotation_for(ids: list[str], table: pd.DataFrame, source: Source) -> pd.DataFrame:
-    """Return a user's annotation table with a row for each feature, in order."""
-    known = known_columns(table)
-    if "symbol_column" in source.options:
-        chosen = table.iloc[:, find_column(source, "symbol_column", list(table.columns))]
-        known = known.drop(columns="entrez", errors="ignore").assign(symbol=chosen)
-    elif not gives_genes(known):
-        if table.shape[1] != 2:
-            raise source.error(
-                f"no column is called `symbol`. Name the one that gives the genes, as in "
-                f"{source.setting('symbol_column', 'NAME')}. {suggest('symbol', table.columns)}"
-            )
-        known["symbol"] = table.iloc[:, 1]
-    if source.options.get("match") == "position":
-        if len(table) != len(ids):
-            raise source.error(f"it has {len(table):,} rows, but the matrix has {len(ids):,} features.")
-        return known.reset_index(drop=True)
-    wanted = pd.Index(ids, dtype="str").str.lower()
-    if "id_column" in source.options:
-        columns = [find_column(source, "id_column", list(table.columns))]
+    Affymetrix lists `accession // symbol // name // band // Entrez id` for each transcript, of which `place`
+    picks one, and RefSeq's descriptions end in `(TP53), mRNA`.
+    """
+    if " " in cell and (described := _IN_DESCRIPTION.findall(cell)):
+        names = set(described)
+    elif " // " in cell:
+        transcripts = (transcript.split(" // ") for transcript in cell.split(" /// "))
+        names = {parts[place].strip() for parts in transcripts if len(parts) > place}
+    elif _SEVERAL.search(cell):
+        names = set(_SEVERAL.split(cell))
     else:
-        columns = list(range(table.shape[1]))
-    keys = max((table.iloc[:, at].str.lower() for at in columns), key=lambda k: len(wanted.intersection(k)))
-    if wanted.intersection(keys).empty:
-        raise source.error(
+        return cell
+    names -= {"", "---"}
+    names = {name for name in names if not _NESTED_GENES.match(name)} or names
+    return names.pop() if len(names) == 1 else ""
+
+
+def gene_columns(table: pd.DataFrame, by_content: bool = True) -> pd.DataFrame:
+    """Return a table's `symbol`, `entrez` and `genbank`, with one name in a cell or none.
+
+    Symbols and Ensembl ids show in the cells. Entrez ids and other species' genes need a heading.
+    """
+    keys = [column_key(name) for name in table.columns]
+    samples = [_some_cells(table.iloc[:, at]) for at in range(len(keys))]
+    names = [pd.Series([_one_name(cell) for cell in cells], dtype="str") for cells in samples]
+
+    def headed(kind: str, pattern: str, place: int = 1) -> list[int]:
+        places = [keys.index(heading) for heading in GENE_HEADINGS[kind] if heading in keys]
+        return [
+            at for at in places if _share([_one_name(cell, place) for cell in samples[at]], pattern) > 0.5
+        ]
+
+    symbol = headed("symbol", r"(?!\d+$)\S+")
+    entrez = headed("entrez", r"\d+(\.0)?|ENS[A-Z]*G\d.*", 4)
+    if by_content:
+        known = [_distinct_genes(cells) for cells in names]
+        most = max(known, default=0)
+        symbol = [at for at in symbol if 2 * known[at] >= most] or ([known.index(most)] if most else [])
+        entrez = entrez or [at for at, cells in enumerate(names) if _share(cells, r"ENSG\d{11}.*") > 0.5]
+    found = pd.DataFrame(index=range(len(table)), columns=list(GENE_HEADINGS), dtype="str")
+    for kind, places in (("symbol", symbol), ("entrez", entrez), ("genbank", headed("genbank", r"\S+"))):
+        if places:
+            cells = table.iloc[:, places[0]].fillna("").str.strip(' "')
+            cells = cells.map(lambda cell, kind=kind: _one_name(cell, 4 if kind == "entrez" else 1))
+            # A GEO DataSet's IDENTIFIER is a symbol or else an accession.
+            mixed = keys[places[0]] == "identifier" and cells.str.fullmatch(_ACCESSION) != (kind == "genbank")
+            found[kind] = cells.mask(cells.str.lower().isin(MISSING_NUMBER) | mixed).astype("str").array
+    return found
+
+
+def _some_cells(column: pd.Series) -> list[str]:
+    cells = column.iloc[:: len(column) // 1000 + 1].dropna().astype("str").str.strip(' "')
+    return cells[~cells.str.lower().isin(MISSING_NUMBER)].tolist()
+
+
+def _share(names: list[str] | pd.Series, pattern: str) -> float:
+    matching = [bool(re.fullmatch(pattern, name)) for name in names if name]
+    return sum(matching) / max(len(matching), 1)
+
+
+def _distinct_genes(names: pd.Series) -> int:
+    """Count a column's genes, if it is one of genes. A plate's wells, such as C3 and F2, only look so."""
+    distinct = [name for name in names.unique() if name]
+    count = int(are_symbols([name for name in distinct if not re.fullmatch(r"[A-P]\d+", name)]).sum())
+    return count if count > max(2, len(distinct) / 4) else 0
+
+
+def annotation_for(ids: list[str], table: pd.DataFrame, file: InputFile) -> pd.DataFrame:
+    """Return a user's annotation table with a row for each feature, in order."""
+    wanted = _without_versions(pd.Series(ids, dtype="str"))
+    if _without_versions(pd.Series(table.columns[:1], dtype="str")).isin(wanted).all():  # it has no header
+        table = pd.concat([table.columns.to_frame().T.set_axis(table.columns, axis=1), table])
+    known = gene_columns(table).assign(control=are_controls([""] * len(table), table))
+    if file.settings.symbol_column:
+        chosen = table.iloc[:, [find_column(file, "symbol_column", list(table.columns))]]
+        known = known.assign(symbol=chosen.iloc[:, 0].map(_one_name).array, entrez=None)
+    elif known[["symbol", "entrez"]].isna().all(axis=None):
+        if table.shape[1] != 2:
+            raise file.error(
+                f"no column holds known genes. Name the one that gives them, as in "
+                f"{file.setting('symbol_column', 'NAME')}. {suggest('symbol', table.columns)}"
+            )
+        known["symbol"] = table.iloc[:, 1].map(_one_name).array
+    if file.settings.match == "position":
+        if len(table) != len(ids):
+            raise file.error(f"it has {len(table):,} rows, but the matrix has {len(ids):,} features.")
+        return known
+    columns = list(range(table.shape[1]))
+    if file.settings.id_column:
+        columns = [find_column(file, "id_column", list(table.columns))]
+    keys = max((_without_versions(table.iloc[:, at]) for at in columns), key=lambda k: wanted.isin(k).sum())
+    if not wanted.isin(keys).any():
+        raise file.error(
             f"none of the matrix's features ({listed(ids, 3)}) is in this table. Is it for the same platform?"
         )
-    known = known.set_axis(keys).reset_index(names="key").drop_duplicates().set_index("key")
+    known = known.assign(key=keys.array).drop_duplicates().set_index("key")
     if known.index.has_duplicates:  # a row for each gene of a probe, as BioMart writes
         repeated = known.index.duplicated(keep=False)
-        known = pd.concat([known[~repeated], known[repeated].groupby(level=0).agg("///".join)])
+        genes = known[repeated].drop(columns="control").fillna("").groupby(level=0)
+        known = pd.concat([known[~repeated], genes.agg(lambda names: _one_name("///".join(names)))])
     return known.reindex(wanted).reset_index(drop=True)
 
 
-def gives_genes(annotation: pd.DataFrame | None) -> bool:
-    return annotation is not None and bool({"symbol", "entrez"} & set(annotation.columns))
+def _without_versions(ids: pd.Series) -> pd.Series:
+    return ids.str.lower().str.replace(r"^(ens[a-z]*\d{11}|[nx][mr]_\d+)\.\d+(\|.*)?$", r"\1", regex=True)
 
 
-def describe_features(
-    ids: list[str], annotation: pd.DataFrame | None, meaning: str, record: Record
-) -> pd.DataFrame:
-    """Return `symbol`, `entrez`, `genbank` and `gene` for each feature, under names made unique.
+def describe_features(ids: list[str], table: pd.DataFrame, meaning: str, record: Record) -> pd.DataFrame:
+    """Return `symbol`, `entrez`, `genbank`, `gene` and `control` for each feature, under names made unique.
 
-    `annotation` has a row for each id, and `meaning` is the config's `features`.
+    `table` is from `gene_columns`, with a row for each id, and `meaning` is the config's `features`.
     """
-    table = pd.DataFrame(index=range(len(ids)), columns=["symbol", "entrez", "genbank"], dtype="str")
-    if annotation is not None:
-        table = annotation.reindex(columns=table.columns).astype("str").reset_index(drop=True)
-        table = table.mask(table.apply(lambda column: column.str.lower().isin(MISSING_NUMBER)))
+    table = table.reindex(range(len(ids)), columns=[*GENE_HEADINGS, "control"])
     names = _unique(ids, record)
     human = record.facts.get("organism", "") in ("", "Homo sapiens")
     genes = _from_annotation(table, human) if table[["symbol", "entrez"]].notna().any(axis=None) else None
-    # A column headed "gene name" may hold descriptions, beside ids that are genes themselves.
+    # A column headed "gene name" may hold something else, beside ids that are genes themselves.
     if genes is not None and genes["entrez"].notna().mean() < 0.1 and meaning != "probes":
         genes = None if id_kind(current_genes(ids)) in _GENE_KINDS else genes
     if genes is not None:
@@ -106,7 +169,8 @@ def describe_features(
             record.note(
                 f"A spreadsheet turned gene symbols into dates. These {sentence}: {listed(dated, 30)}."
             )
-    features = genes[["symbol", "entrez"]].assign(genbank=table["genbank"], gene=genes["gene"])
+    features = genes[["symbol", "entrez"]].assign(genbank=table["genbank"].astype("str"), gene=genes["gene"])
+    features["control"] = table["control"].eq(True) | are_controls(ids)
     return features.set_axis(pd.Index(names, dtype="str", name="feature"))
 
 
@@ -124,17 +188,10 @@ def _unique(ids: list[str], record: Record) -> list[str]:
     return names
 
 
-def _one_name(cell: str) -> str:
-    """Return the gene in a cell, or "" if it lists several."""
-    if not _SEVERAL.search(cell):
-        return cell
-    names = set(_SEVERAL.split(cell)) - {"", "---"}
-    names = {name for name in names if not _GUESTS.match(name)} or names
-    return names.pop() if len(names) == 1 else ""
-
-
 def _gene_in_id(name: str) -> str:
     """TCGA writes TP53|7157, others TP53 (7157) or ENSG00000141510_TP53. TP53#2 is a second probe."""
+    if name.startswith("ENST") and "|ENSG" in name:  # a GENCODE transcript
+        return name.split("|")[1]
     name = name.partition("|")[0].partition("#")[0]
     if paired := _PAIRED_IDS.match(name):
         return paired[1] or paired[2]
@@ -143,6 +200,8 @@ def _gene_in_id(name: str) -> str:
 
 def _from_ids(ids: list[str], meaning: str, human: bool, record: Record) -> pd.DataFrame:
     names = [_gene_in_id(name) for name in ids]
+    if len(names) > 100 and all(re.fullmatch(r"\d+_at|AFFX.*", name) for name in names):  # Brainarray's
+        names = [name.removesuffix("_at") for name in names]
     genes = current_genes(names)
     kind: str = "unknown" if meaning == "probes" else id_kind(genes)
     if meaning == "genes" and kind not in _GENE_KINDS:
@@ -164,8 +223,8 @@ def _from_ids(ids: list[str], meaning: str, human: bool, record: Record) -> pd.D
 
 def _from_annotation(table: pd.DataFrame, human: bool) -> pd.DataFrame:
     """An Entrez id outlasts renaming, so it goes before the symbol. An unknown symbol is kept as written."""
-    symbols = pd.Series([_one_name(cell) for cell in table["symbol"].fillna("")], dtype="str")
-    ids = pd.Series([_one_name(cell).removesuffix(".0") for cell in table["entrez"].fillna("")], dtype="str")
+    symbols, ids = (table[kind].astype("str").fillna("") for kind in ("symbol", "entrez"))
+    symbols, ids = symbols.mask(symbols.str.lower().isin(MISSING_NUMBER), ""), ids.str.removesuffix(".0")
     by_symbol, by_id = current_genes(symbols.tolist()), current_genes(ids.tolist())
     other_species = not human or id_kind(by_symbol) == "other species"
     if id_kind(by_id) not in _GENE_KINDS and id_kind(by_symbol) == "symbol":  # the table's own numbering
@@ -176,5 +235,6 @@ def _from_annotation(table: pd.DataFrame, human: bool) -> pd.DataFrame:
     genes = by_id.where(by_id["symbol"].notna(), by_symbol, axis=0)
     as_written = (genes["how"] != "ambiguous date") & (symbols != "")
     genes["symbol"] = genes["symbol"].fillna(symbols.where(as_written))
+    genes["symbol"] = genes["symbol"].fillna(ids.where(ids.str.startswith("ENS")))
     genes["entrez"] = genes["entrez"].fillna(ids.where(ids.str.isdecimal()))
     return genes

@@ -12,6 +12,7 @@ MISSING_NUMBER = MISSING | {"-", "\N{EN DASH}", "\N{EM DASH}", "none", "missing"
 
 SUMMARIES = frozenset(["total", "totals", "grandtotal", "sum", "mean", "average", "median"])
 
+NUMERAL = re.compile(r"[-+\N{MINUS SIGN}]?(\d+([.,'\s]\d{3})*([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
 _NUMBER = re.compile(r"[+-]?\d{1,15}([.,]\d+)?")
 _INVISIBLE = dict.fromkeys([0, 0x200B, 0xFEFF])
 _BOOLEANS = {True: {"true", "yes", "on"}, False: {"false", "no", "off"}}

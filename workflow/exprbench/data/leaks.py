@@ -1,16 +1,107 @@
 """Keep facts about the samples out of the features, where they would give the class away."""
 
+import json
+import re
+
 import numpy as np
 import pandas as pd
 
-from exprbench.data.cells import folded
-from exprbench.data.orientation import EDGE
+from exprbench.arrays import Bools, Floats
+from exprbench.data.cells import column_key, folded, listed
+from exprbench.data.formats.raw_matrix import RawMatrix
+from exprbench.data.matrix import Matrix
+from exprbench.data.record import Record
 from exprbench.data.study import Study
+from exprbench.data.symbols import are_measured, current_genes
 from exprbench.errors import InputError
 
-# With fewer samples, a gene with a read or two can follow the classes by chance.
-_ENOUGH_SAMPLES = 12
+# With fewer samples, a gene's values can look like anything by chance.
+_ENOUGH_SAMPLES = 8
 _ENOUGH_PER_CLASS = 4
+# Symbols such as ZNF99 and serial ids such as XLOC_000001 have digits. Nearly no clinical name is built so.
+_NUMBERED = re.compile(r"[^\s_]*\d[^\s_]*|.*\d{3}.*|.*[\W_]\d+")
+
+
+def _doubts(features: pd.DataFrame, declared: list[str]) -> tuple[Bools, Bools, Bools]:
+    """Mark the features not known to be measured and, of those, the genes' old names and the plain words."""
+    names, known = features.index, features["entrez"].notna().to_numpy()
+    # A name that repeats stands in for probes that have none.
+    unknown = ~(features["control"].to_numpy() | (names + "#2").isin(names) | are_measured(names.tolist()))
+    unknown[unknown] = ~names[unknown].map(column_key).isin(list(map(column_key, declared)))
+    alias = unknown & known
+    alias[alias] = current_genes(names[alias].tolist())["how"] == "alias"
+    unknown &= alias | ~known
+    worded = unknown.copy()
+    worded[unknown] = [not _NUMBERED.fullmatch(name) for name in names[unknown]]
+    return unknown, alias, worded
+
+
+def _clinical(values: Floats, features: pd.DataFrame, declared: list[str]) -> tuple[Bools, Bools]:
+    """Mark the features that describe the samples, such as PSA or tumor_purity, and those that might.
+
+    They are no known gene, and either stand outside the genes, or hold another kind of number. An old name of
+    a gene, such as Her2, is that gene if the matrix has it under no other.
+    """
+    unknown, alias, worded = _doubts(features, declared)
+    # Among ids of the user's own, whatever is numbered is a measurement.
+    measured = ~unknown if unknown.mean() < 0.75 else ~worded
+    outside = np.zeros_like(measured)
+    if measured.mean() > 0.25:
+        # One gene among clinical names, such as AFP or CRP, does not start the genes.
+        inside = measured & np.roll(measured, 1) & np.roll(measured, -1)
+        inside = inside if inside.any() else measured
+        outside = ~measured & ((np.cumsum(inside) == 0) | (np.cumsum(inside[::-1]) == 0)[::-1])
+    again = alias & features["entrez"].duplicated(keep=False).to_numpy()
+    clinical = outside & (again | (worded & ~alias & (features.index.str.len() > 1)))
+    if len(values) >= _ENOUGH_SAMPLES and (judged := outside | (worded & ~alias)).any():
+        whole, coded = _kinds_of_number(values[:, judged])
+        peers = np.flatnonzero(measured if measured.mean() > 0.25 else ~outside)
+        peers_whole, peers_coded = _kinds_of_number(values[:, peers[:: len(peers) // 500 + 1]])
+        rare = 0.02 if measured.mean() > 0.25 else 0.1
+        clinical[judged] |= np.where(whole, peers_whole.mean() < rare, peers_whole.mean() > 1 - rare)
+        clinical[judged] |= coded & (peers_coded.mean() < rare) & outside[judged]
+    return clinical, outside & alias & worded & ~clinical
+
+
+def _kinds_of_number(values: Floats) -> tuple[Bools, Bools]:
+    """Mark the columns of whole numbers, and those of two or three such codes."""
+    whole = (np.nan_to_num(values, posinf=0, neginf=0) % 1 == 0).all(axis=0)
+    return whole, whole & pd.DataFrame(values).nunique().between(2, 3).to_numpy()
+
+
+def _ask(names: pd.Index, doubt: str) -> InputError:
+    written = json.dumps(names.tolist())
+    return InputError(
+        f"{listed(names)}: {doubt} Say what it is: `expression: {{path: ..., fields: {written}}}` if it "
+        f"describes the samples, or `expression: {{path: ..., features: {written}}}` if it was measured with "
+        "the genes."
+    )
+
+
+def move_clinical_features(
+    matrix: Matrix,
+    features: pd.DataFrame,
+    fields: pd.DataFrame,
+    declared: list[str],
+    scored: bool,
+    record: Record,
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Turn the features that describe the samples into fields."""
+    clinical, doubtful = _clinical(matrix.values, features, declared)
+    if doubtful.any() and (clinical.any() or matrix.fields.shape[1]) and not scored:
+        raise _ask(features.index[doubtful], "this old name of a gene stands among fields.")
+    if not clinical.any():
+        return features, fields
+    names = features.index[clinical].tolist()
+    record.remove("feature", names, "describes the samples, and is no measurement")
+    record.note(
+        f"Took {listed(names, 10)} for facts about the samples, and not for genes. "
+        "To keep one as a feature, list it in `expression: {path: ..., features: [...]}`."
+    )
+    added = RawMatrix(matrix.values[:, clinical].T, names, None).rows_as_text(np.ones(len(names), dtype=bool))
+    added = added.set_axis(matrix.samples).loc[fields.index, ~added.columns.isin(fields.columns)]
+    matrix.values = matrix.values[:, ~clinical]
+    return features[~clinical], pd.concat([fields, added], axis=1)
 
 
 def remove_copied_fields(study: Study, fields: pd.DataFrame) -> None:
@@ -28,19 +119,29 @@ def remove_copied_fields(study: Study, fields: pd.DataFrame) -> None:
         study.values, study.features = study.values[:, ~copied], study.features[~copied]
 
 
-def refuse_coded_label(study: Study) -> None:
-    """Stop if a row near either end of the matrix is no gene, and just numbers the classes."""
-    labels = study.samples["label"]
-    sizes = labels.value_counts()
-    if len(sizes) < 2 or sizes.sum() < _ENOUGH_SAMPLES or sizes.min() < _ENOUGH_PER_CLASS:
+def refuse_telling_features(study: Study, declared: list[str]) -> None:
+    """Stop at a feature that is no known gene and numbers the classes, or tells them apart best of all."""
+    labels = study.samples["label"].dropna()
+    sizes, (unknown, _, worded) = labels.value_counts(), _doubts(study.features, declared)
+    if len(sizes) < 2 or sizes.min() < _ENOUGH_PER_CLASS or not unknown.any():
         return
-    suspect = study.features["symbol"].isna().to_numpy().copy()
-    suspect[EDGE:-EDGE] = False
-    by_class = pd.DataFrame(study.values[:, suspect]).groupby(labels.to_numpy())
-    coded = (by_class.min() == by_class.max()).all() & (by_class.min().nunique() == len(sizes))
-    if coded.any():
-        name = study.features.index[suspect][coded][0]
-        raise InputError(
-            f"the feature '{name}' has one value for each class, so it is the label and no measurement. "
-            f"Take it out with `expression: {{path: ..., fields: [{name}]}}`."
-        )
+    values, classes = study.values[study.samples["label"].notna()], labels.to_numpy()
+    first = np.array([values[classes == name][0] for name in sizes.index])
+    telling = unknown & (first[0] != first[1]) & (len(labels) >= 12)
+    telling[telling] = (values[:, telling] == first[:, telling][sizes.index.get_indexer(labels)]).all(axis=0)
+    if 0 < worded.mean() < 0.25:
+        explained = _explained(values[:, worded], classes)
+        # The limit is on a chi-squared statistic: beyond chance, even among a few hundred such features.
+        if explained.max() * len(labels) > min(15, 0.7 * len(labels)):
+            telling[worded] |= explained > _explained(values[:, ~worded], classes).max()
+    if telling.any():
+        doubt = "this is no current gene, yet it tells the classes apart better than any."
+        raise _ask(study.features.index[telling][:10], doubt)
+
+
+def _explained(values: Floats, classes: np.ndarray) -> Floats:
+    """Return the share of the variance of each column's ranks that lies between the classes."""
+    ranks = pd.DataFrame(values).rank().to_numpy()
+    ranks = np.nan_to_num(ranks - (np.isfinite(ranks).sum(axis=0) + 1) / 2)
+    between = sum(ranks[classes == name].sum(axis=0) ** 2 / (classes == name).sum() for name in set(classes))
+    return between / np.maximum((ranks**2).sum(axis=0), 1e-9)

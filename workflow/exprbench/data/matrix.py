@@ -1,34 +1,22 @@
-"""Tell apart the expression values in a matrix file from what it says about samples and features."""
+"""Tell apart the expression values in a file from what it says about samples and features."""
 
-import re
-from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.annotation import ANNOTATION_COLUMNS, ARRAY_PROBES
-from exprbench.data.cells import SUMMARIES, column_key, folded, listed
-from exprbench.data.formats.grid import Grid
-from exprbench.data.formats.read import read_grid
-from exprbench.data.formats.source import MAX_SAMPLES, Source
-from exprbench.data.orientation import EDGE, samples_in_rows
+from exprbench.data.cells import NUMERAL, SUMMARIES, column_key, folded, listed
+from exprbench.data.formats.file import FIXED_NAMES, InputFile
+from exprbench.data.formats.layouts import find_layout
+from exprbench.data.formats.raw_matrix import RawMatrix
+from exprbench.data.formats.read import read_matrix
+from exprbench.data.formats.source import MAX_SAMPLES, check_size
+from exprbench.data.matching import FILE_ENDING
 from exprbench.data.record import Record
-from exprbench.data.symbols import current_genes
+from exprbench.data.sample_columns import sample_names, samples_in_rows
+from exprbench.data.symbols import are_measured
 from exprbench.errors import suggest
-
-_FEATURE_COLUMNS = {"index", "chr", "chromosome", "start", "end", "strand", "length", "genelength"}
-_FEATURE_COLUMNS |= {"basemean", "logfc", "log2foldchange", "pvalue", "padj", "fdr", "efflength"}
-_FEATURE_COLUMNS |= {"description", "gweight", *(key for keys in ANNOTATION_COLUMNS.values() for key in keys)}
-# As features, such numbers could give the class away.
-_CLINICAL = re.compile(
-    r"(^|[^a-z0-9])(age|sex|gender|stage|grade|time|days|months|years|event|status|label|class|outcome|batch|"
-    r"group|survival|os|dfs|rfs|pfs|dss|dmfs|response|relapse|recurrence|censored|diagnosis|target|patient|"
-    r"eweight)($|[^a-z0-9])"
-)
-_WORD = re.compile(r"[a-z]{2}")
-_WORDED_GENE = re.compile(r"(?i)orf\d|_at$|mir-?\d|let-?7|rna")
 
 
 @dataclass
@@ -39,181 +27,182 @@ class Matrix:
     samples: list[str]
     features: list[str]
     fields: pd.DataFrame
-    annotation: pd.DataFrame
+    annotation: pd.DataFrame = field(default_factory=pd.DataFrame)
     samples_named: bool = True
     features_named: bool = True
 
 
-def read_expression(source: Source, table: pd.DataFrame | None, wanted: list[str], record: Record) -> Matrix:
-    """Read a matrix file. `table` is its sample table, and `wanted` the fields that the table lacks."""
-    grid, sample_data, feature_data = read_grid(source)
-    listed_fields = source.options.get("fields", [])
-    field_keys = {column_key(name) for name in [*wanted, *listed_fields]}
-    _check_header(source, grid)
-    if sample_data is None and samples_in_rows(source, grid, table, field_keys):
-        grid = grid.transposed()
-        record.step("Read the matrix with samples in rows.")
-    if sample_data is None:
-        grid, feature_data = _split_annotation(grid, table, record)
-    grid, fields, kept = _split_fields(grid, field_keys, record)
-    for name in listed_fields:
-        if column_key(name) not in map(column_key, fields.columns):
-            raise source.error(
-                f"`fields` lists '{name}', which is not there. {suggest(name, fields.columns)}"
+def read_expression(
+    files: list[InputFile], table: pd.DataFrame | None, wanted: list[str], record: Record
+) -> Matrix:
+    """Read a matrix, or a file per sample. `table` is the sample table, and `wanted` the fields it lacks."""
+    if len(files) == 1:
+        return split_matrix(files[0], read_matrix(files[0]), table, wanted, record)
+    names, rows = _names_of_files(files), []
+    _check_names(files[0], names)
+    for file in files:
+        upright, own = replace(file, settings=file.settings.replace(samples_in="columns")), Record()
+        if file.suffix in (".cel", ".idat"):
+            raise file.error("raw array scans are not read. Summarise them first, as with RMA.")
+        one = split_matrix(upright, read_matrix(file), None, [], own if rows else record)
+        if not rows:
+            first, order = one, pd.Index(one.features)
+            check_size(file.name, len(files), len(order))
+        if len(one.samples) > 1:
+            raise file.error(
+                f"a file for one sample has several columns of numbers. Choose one, as in "
+                f"{file.setting('columns', one.samples[0])}, or one file with a pattern or `member`."
             )
-    _check_numbers(source, grid)
-    if sample_data is not None:
-        fields = pd.concat([fields, sample_data.reset_index(drop=True)], axis=1)
+        if one.features != first.features and (order.has_duplicates or sorted(one.features) != sorted(order)):
+            raise file.error(f"its features differ from those of {files[0].name}. Count all samples alike.")
+        same_order = one.features == first.features
+        rows.append(one.values[0] if same_order else pd.Series(one.values[0], one.features)[order].to_numpy())
+        for step in sorted(set(own.steps) - set(record.steps)):
+            record.note(f"{file.name} differs from the first file. {step}")
+    record.step(f"Read a sample from each of {len(files)} files.")
+    fields = pd.DataFrame({"file": [file.path.name for file in files]}, dtype="str")
+    return replace(first, values=np.array(rows), samples=names, fields=fields)
 
-    n_features, n_samples = grid.numbers.shape
-    names, named = grid.columns, grid.columns is not None
-    if names is not None and source.options.get("sample_names") == "classes":
+
+def _names_of_files(files: list[InputFile]) -> list[str]:
+    """Name each sample for its file or, where the files share a name, for the nearest folder that differs."""
+    paths = [file.path.absolute() for file in files]
+    while len({path.name for path in paths}) == 1 < len(set(paths)) or paths[0].name.startswith(FIXED_NAMES):
+        paths = [path.parent for path in paths]
+    return [FILE_ENDING.sub("", path.name) or path.name for path in paths]
+
+
+def split_matrix(
+    file: InputFile, raw: RawMatrix, table: pd.DataFrame | None, wanted: list[str], record: Record
+) -> Matrix:
+    field_keys = {column_key(name) for name in [*wanted, *file.settings.fields]}
+    _check_header(file, raw)
+    described, annotation = raw.samples, raw.features
+    if described is None:
+        raw, annotation = _split_columns(file, raw, table, field_keys, record)
+    raw, fields, kept = _split_rows(raw, field_keys, record)
+    for name in file.settings.fields:
+        if column_key(name) not in map(column_key, fields.columns):
+            raise file.error(f"`fields` lists '{name}', which is not there. {suggest(name, fields.columns)}")
+    _check_numbers(file, raw)
+    if described is not None:
+        fields = pd.concat([fields, described.reset_index(drop=True)], axis=1)
+
+    n_features, n_samples = raw.numbers.shape
+    names, named = raw.columns, raw.columns is not None
+    if names is not None and file.settings.sample_names == "classes":
         fields["class"], named = pd.array(names, "str"), False
-    elif names is not None and column_key(grid.corner) in field_keys - set(map(column_key, fields.columns)):
-        fields[grid.corner] = pd.array(names, "str")
+    elif names is not None and column_key(raw.corner) in field_keys - set(map(column_key, fields.columns)):
+        fields[raw.corner] = pd.array(names, "str")
     if names is None or not named:
         names = [f"S{number}" for number in range(1, n_samples + 1)]
-    _check_names(source, names)
-    features = grid.rows or [f"F{number}" for number in range(1, n_features + 1)]
+    _check_names(file, names)
+    features = raw.rows or [f"F{number}" for number in range(1, n_features + 1)]
     if n_samples == 1 and len(features) > 10 and 2 * len(set(features)) <= len(features):
-        raise source.error(
+        raise file.error(
             "it seems to hold one value in each row, with names that repeat. Reshape it to a row for each "
             "feature and a column for each sample."
         )
-    assert feature_data is not None
-    annotation = feature_data[kept].reset_index(drop=True)
-    return Matrix(grid.numbers.T, names, features, fields, annotation, named, grid.rows is not None)
+    annotation = pd.DataFrame() if annotation is None else annotation[kept].reset_index(drop=True)
+    return Matrix(raw.numbers.T, names, features, fields, annotation, named, raw.rows is not None)
 
 
-def _mostly_words(grid: Grid) -> Bools:
-    """Mark the rows with more words than numbers. Cells such as "7.5%" are faulty numbers, not words."""
-    words = grid.words()
-    words = words[~words["text"].str.fullmatch(r"[<>]?[-+]?[\d.,]+ ?%?")]
-    counts = np.bincount(words["row"], minlength=len(grid.numbers))
-    mostly = counts > 0
-    mostly[mostly] = counts[mostly] > np.isfinite(grid.numbers[mostly]).sum(axis=1)
-    return mostly
-
-
-def _blank(grid: Grid) -> Bools:
-    """Mark the rows with no name and no number."""
-    blank = np.array([not name for name in grid.rows]) if grid.rows else np.zeros(len(grid.numbers), bool)
-    blank[blank] = np.isnan(grid.numbers[blank]).all(axis=1)
-    return blank
-
-
-def _text_table(grid: Grid, chosen: Bools, names: Collection[str]) -> pd.DataFrame:
-    cells = {row: grid.row_text(row) for row in np.flatnonzero(chosen).tolist()}
-    table = pd.DataFrame(cells, index=range(grid.numbers.shape[1]), dtype="str")
-    return table.set_axis([name for name, taken in zip(names, chosen, strict=True) if taken], axis=1)
-
-
-def _split_annotation(grid: Grid, table: pd.DataFrame | None, record: Record) -> tuple[Grid, pd.DataFrame]:
-    """Take out the columns that describe features."""
-    turned = grid.transposed()
-    names = turned.rows or [""] * len(turned.numbers)
-    samples = set() if table is None else {folded(cell) for cell in pd.unique(table.to_numpy().ravel())}
-    known = np.array([column_key(name) in _FEATURE_COLUMNS | SUMMARIES for name in names])
-    described = (known | _mostly_words(turned)) & [not name or folded(name) not in samples for name in names]
-    annotation = _text_table(turned, described, names)
-    if described.any():
+def _split_columns(
+    file: InputFile, raw: RawMatrix, table: pd.DataFrame | None, field_keys: set[str], record: Record
+) -> tuple[RawMatrix, pd.DataFrame | None]:
+    """Return the matrix with a sample in each column, and the columns that describe its features."""
+    layout = None if file.settings.samples_in == "rows" else find_layout([raw.corner, *(raw.columns or [])])
+    if not (layout and layout.signature) and samples_in_rows(file, raw, table, field_keys):
+        record.step("Read the matrix with samples in rows.")
+        raw, layout = raw.transposed(), None
+    columns = raw.transposed()
+    if raw.columns is None:
+        return columns.select_rows(~columns.worded_rows()).transposed(), None
+    names = sample_names(file, columns, layout, table)
+    is_sample = np.array([name is not None for name in names], dtype=bool)
+    # Further columns for each sample, such as p-values, say nothing of the genes.
+    annotation = columns.rows_as_text(~is_sample & (np.cumsum(~is_sample) <= 40))
+    columns = columns.select_rows(is_sample)
+    if layout or file.settings.columns:
+        record.step(f"Took the values under {listed(columns.rows or [], 2)}.")
+    elif len(annotation.columns):
         record.step(f"Took {listed(annotation.columns)} to describe the features, not to be samples.")
-    kept = ~described & ~_blank(turned)
-    if kept.all():
-        return grid, annotation
-    narrowed = turned.select_rows(kept).transposed()
-    narrowed.lines = grid.lines
-    return narrowed, annotation
+    if layout:
+        # Tools keep their header over normalised counts, so where it names no quantity the values must agree.
+        agree = layout.samples or not np.nansum(columns.numbers[:, :1000] % 1)
+        declared = {"origin": layout.origin, "declared_values": agree and layout.values}
+        record.facts |= {} if file.settings.columns else {key: fact for key, fact in declared.items() if fact}
+    own_name = _names_of_files([file])[0] if names.count(None) == len(names) - 1 else ""
+    named = [name or own_name for name in names if name is not None]
+    return replace(columns.transposed(), columns=named, lines=raw.lines), annotation
 
 
-def _split_fields(grid: Grid, field_keys: set[str], record: Record) -> tuple[Grid, pd.DataFrame, Bools]:
-    """Take out the rows that describe samples. Also return which rows remain."""
-    height = len(grid.numbers)
-    names = list(grid.rows or [""] * height)
-    described, other = _mostly_words(grid), _blank(grid)
-    # Words beside a gene's numbers, such as "Undetermined", are faulty cells.
-    if mixed := [row for row in np.flatnonzero(described) if np.isfinite(grid.numbers[row]).any()]:
-        described[mixed] = [not _is_measured(names[row]) for row in mixed]
+def _split_rows(
+    raw: RawMatrix, field_keys: set[str], record: Record
+) -> tuple[RawMatrix, pd.DataFrame, Bools]:
+    """Take out the rows of text, and those that the config names as fields. Also return which rows remain."""
+    names = list(raw.rows or [""] * len(raw.numbers))
+    described, other = raw.worded_rows(), raw.blank_rows()
+    # Words in a gene's row, such as "Undetermined", are faulty cells.
+    if mixed := [row for row in np.flatnonzero(described) if np.isfinite(raw.numbers[row]).any()]:
+        described[mixed] = ~are_measured([names[row] for row in mixed])
     keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
     described |= keys.isin(field_keys).to_numpy()
-    for row in {*range(min(EDGE, height)), *range(max(height - EDGE, 0), height)}:
-        described[row] |= len(names[row].split()) <= 3 and bool(_CLINICAL.search(folded(names[row])))
-    first = int(np.argmax(~other | described))
-    if grid.rows and not names[first]:
+    first = int(np.argmax(~other | described)) if names else 0
+    if raw.rows and not names[first]:
         names[first], described[first] = "class", True
-    described |= _words_beside(described, names)
+        raw = replace(raw, rows=names)
     totals = keys.isin(SUMMARIES).to_numpy()
     record.remove("feature", np.array(names, dtype=object)[totals], "a total or average")
     other |= totals
-    if grid.corner:
-        other |= np.array(names, dtype=object) == grid.corner  # the header again
-    described &= ~other | (np.arange(height) == first)
-    fields = _text_table(grid, described, names)
+    if raw.corner:
+        other |= np.array(names, dtype=object) == raw.corner  # the header again
+    described &= ~other | (np.arange(len(names)) == first)
+    fields = raw.rows_as_text(described)
     record.remove("feature", fields.columns, "describes the samples, and is no measurement")
     kept = ~described & ~other
-    return grid.select_rows(kept), fields, kept
+    return raw.select_rows(kept), fields, kept
 
 
-def _is_measured(name: str) -> bool:
-    """Whether a name is beyond doubt a gene's or a probe's."""
-    return bool(re.match(ARRAY_PROBES, name)) or current_genes([name])["how"].iloc[0] in (
-        "current",
-        "ensembl",
-    )
-
-
-def _words_beside(described: Bools, names: list[str]) -> Bools:
-    """Mark rows such as "tumor_size" that adjoin the fields, where features are not named in words."""
-    if described.all() or not described.any():
-        return described
-    worded = np.array([bool(_WORD.search(name)) and not _WORDED_GENE.search(name) for name in names])
-    if worded[~described].mean() > 0.25:
-        return described
-    runs = np.cumsum(~(described | worded))
-    return worded & np.isin(runs, runs[described])
-
-
-def _check_header(source: Source, grid: Grid) -> None:
-    """Without a header, as HTSeq writes, the first gene's values would pass for the samples' names."""
-    numeric = grid.columns and all(
-        re.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?|na", folded(n)) for n in grid.columns
-    )
-    if numeric and grid.corner and _is_measured(grid.corner):
-        raise source.error(
-            f"the first row holds the values of '{grid.corner}'. Add a header that names the samples."
+def _check_header(file: InputFile, raw: RawMatrix) -> None:
+    """Without a header, the first gene's values would pass for the samples' names."""
+    numeric = raw.columns and all(NUMERAL.fullmatch(name) or name == "NA" for name in raw.columns)
+    if numeric and raw.corner and are_measured([raw.corner])[0]:
+        raise file.error(
+            f"the first row holds the values of '{raw.corner}'. Add a header that names the samples."
         )
 
 
-def _check_numbers(source: Source, grid: Grid) -> None:
-    if not grid.numbers.size or np.isnan(grid.numbers).all():
-        raise source.error(
+def _check_numbers(file: InputFile, raw: RawMatrix) -> None:
+    if not raw.numbers.size or np.isnan(raw.numbers).all():
+        raise file.error(
             "no expression values were found. The file should hold numbers, with feature ids down the first "
             "column and sample names across the header, or the other way round."
         )
-    words = grid.words()
+    words = raw.words()
     if len(words):
         row, column, text = words.iloc[0]
-        feature = grid.rows[row] if grid.rows else row + 1
-        sample = grid.columns[column] if grid.columns else column + 1
-        place = "" if grid.lines is None else f"row {grid.lines[row]}, "
+        feature = raw.rows[row] if raw.rows else row + 1
+        sample = raw.columns[column] if raw.columns else column + 1
+        place = "" if raw.lines is None else f"row {raw.lines[row]}, "
         others = f" ({len(words) - 1:,} more cells hold text)" if len(words) > 1 else ""
-        raise source.error(
+        raise file.error(
             f"{place}feature '{feature}', sample '{sample}': '{text}' is not a number{others}. "
             "Correct it, or leave the cell empty if the value is missing."
         )
 
 
-def _check_names(source: Source, names: list[str]) -> None:
+def _check_names(file: InputFile, names: list[str]) -> None:
     if len(names) > MAX_SAMPLES:
-        raise source.error(
+        raise file.error(
             f"{len(names):,} samples is beyond the limit of {MAX_SAMPLES:,}. "
-            f"If these are features, say which way the matrix lies: {source.setting('samples_in', 'rows')}."
+            f"If these are features, say which way the matrix lies: {file.setting('samples_in', 'rows')}."
         )
     if "" in names:
-        raise source.error(f"sample {names.index('') + 1} has values but no name. Give it one.")
+        raise file.error(f"sample {names.index('') + 1} has values but no name. Give it one.")
     repeated = pd.Index(names)[pd.Index([folded(name) for name in names]).duplicated()].unique()
     if len(repeated):
-        raise source.error(
+        raise file.error(
             f"several samples are named {listed(repeated)}. Give each its own name or, if these are "
-            f"the classes, set {source.setting('sample_names', 'classes')}."
+            f"the classes, set {file.setting('sample_names', 'classes')}."
         )

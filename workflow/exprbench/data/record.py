@@ -1,14 +1,17 @@
 """The account of what was done to a dataset, which becomes `Dataset.record`.
 
 Keys written by loading:
-    files               a list of {role, source, sha256}, where `source` is the path or address as configured
+    files               a list of {role, source, sha256}, where `source` is the path or address as configured,
+                        or that of each file in a folder or pattern
     platform, organism  for GEO datasets only
-    origin              "array", "two-colour" or "sequencing", if GEO says so
+    origin              "array", "two-colour" or "sequencing", if GEO or the file's layout says so
+    declared_values     the kind of values, if GEO or the file's layout says so
     samples_read, features_read     the matrix's size before anything was removed
     feature_ids         "symbol", "entrez" or "ensembl" if the matrix's ids name genes; "annotated" if a table
                         gives the genes; else "other species" or "unknown"
     symbols             {how: number of features}, with the `how` of `symbols.current_genes`
     class_counts        {class: samples}, in the order of `Dataset.classes`
+    label_fields, batch_fields      the fields that the config names so, spelt as in `Study.fields`
     unlabelled          the number of samples without a label
 
 Keys written by normalising:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Floats
+from exprbench.data.controls import are_controls
 from exprbench.data.record import Record
 
 SAMPLE_COLUMNS = ["label", "group", "accession"]
@@ -15,7 +16,8 @@ FEATURE_COLUMNS = ["symbol", "entrez", "genbank"]
 @dataclass
 class Study:
     """`values` is samples by features, NaN where missing. The rest is as in `Dataset`, but `features` has
-    one more column, `gene`: the column of `Dataset.genes` to which the feature contributes, if any.
+    two more columns: `gene`, the column of `Dataset.genes` to which the feature contributes, if any, and
+    `control`, which marks spike-ins, blank spots and a counter's tallies.
     """
 
     name: str
@@ -35,7 +37,7 @@ class Study:
         ids = values.columns.astype("str")
         features = pd.DataFrame(
             {"symbol": ids, "gene": ids}, index=ids, columns=[*FEATURE_COLUMNS, "gene"], dtype="str"
-        )
+        ).assign(control=are_controls(ids.tolist()))
         classes = sorted(samples["label"].dropna().unique())
         numbers = values.to_numpy(dtype=np.float64)
         samples = samples.rename_axis("sample")

@@ -6,13 +6,17 @@ from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Literal, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from exprbench.arrays import Bools
 from exprbench.data.symbol_dates import genes_behind_date
 from exprbench.paths import RESOURCES
 
 IdKind = Literal["symbol", "entrez", "ensembl", "other species", "unknown"]
 
+ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
+_MEASURED = re.compile(rf"{ARRAY_PROBES}|ENS[A-Z]*\d{{11}}")
 _ENSEMBL = re.compile(r"(ENSG\d{11})(\.\d+)?", re.IGNORECASE)
 _MOUSE_STYLE = re.compile(r"[A-Z][a-z0-9.-]*[a-z][a-z0-9.-]*")
 _OPEN_READING_FRAME = re.compile(r"C\d+orf\d+")
@@ -125,6 +129,17 @@ def current_genes(ids: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(
         [rows[name] for name in names], index=pd.Index(ids), columns=["symbol", "entrez", "how"], dtype="str"
     )
+
+
+def are_symbols(names: Sequence[str]) -> Bools:
+    """Mark the current symbols, whatever their letter case and punctuation. An alias, such as OS, is none."""
+    table = _table()
+    return np.array([name in table.by_symbol or _fold(name) in table.by_folded for name in names], dtype=bool)
+
+
+def are_measured(names: Sequence[str]) -> Bools:
+    """Mark the names that are beyond doubt a gene's or a probe's."""
+    return are_symbols(names) | np.array([bool(_MEASURED.match(name)) for name in names], dtype=bool)
 
 
 def id_kind(genes: pd.DataFrame) -> IdKind:

@@ -1,68 +1,82 @@
-"""Read a file of any supported format as a table of text or as a grid of numbers."""
+"""Read a file of any supported format as a table of text or as a matrix. A new format is a branch here."""
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from exprbench.data.formats.grid import Grid, as_text, frame_grid, text_grid
+from exprbench.data.formats import r_data
+from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.header import read_body
-from exprbench.data.formats.r_data import R_SUFFIXES, ExpressionSet, r_frame, r_grid, r_object
-from exprbench.data.formats.source import Source
+from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, from_text, text_table
+from exprbench.data.formats.source import check_size
 
 _PARQUET = (".parquet", ".pq")
+_R_DATA = (".rda", ".rdata", ".rds")
 
 
-def read_text_table(source: Source) -> pd.DataFrame:
+def read_matrix(file: InputFile) -> RawMatrix:
+    if file.suffix in _PARQUET:
+        return from_frame(file, _read_parquet(file))
+    if file.suffix in _R_DATA:
+        return r_data.read_matrix(file)
+    if file.suffix == ".h5ad":
+        from exprbench.data.formats import h5ad
+
+        return h5ad.read_matrix(file)
+    return from_text(file)
+
+
+def read_table(file: InputFile) -> pd.DataFrame:
     """Return trimmed text, "" in empty cells, indexed by row number. Blank rows and columns are left out."""
-    if source.suffix in R_SUFFIXES:
-        table = _from_frame(r_frame(source, r_object(source)))
-    elif source.suffix in _PARQUET:
-        table = _from_frame(_read_parquet(source))
+    if file.suffix in _PARQUET:
+        table = text_table(_read_parquet(file))
+    elif file.suffix in _R_DATA:
+        table = text_table(r_data.read_table(file))
     else:
-        body = read_body(source)
-        parts = [pd.DataFrame(columns=body.header, dtype="str")]
-        for block in body.blocks:
-            cells = pc.utf8_trim_whitespace(block.cells).to_numpy(zero_copy_only=False)
-            rows = cells.reshape(len(block.lines), -1)
-            parts.append(pd.DataFrame(rows, index=block.lines, columns=body.header, dtype="str"))
-        table = pd.concat(parts)
-        filled = (table != "").to_numpy()
-        header_again = (table.to_numpy() == np.array(body.header, dtype=object)).all(axis=1)
-        table = table.loc[filled.any(axis=1) & ~header_again, filled.any(axis=0) | (table.columns != "")]
+        table = _read_cls(file) if file.suffix == ".cls" else _read_text(file)
     if table.empty:
-        raise source.error("there are no rows beneath the header.")
+        raise file.error("there are no rows beneath the header.")
     return table
 
 
-def read_grid(source: Source) -> tuple[Grid, pd.DataFrame | None, pd.DataFrame | None]:
-    """Return a matrix file's cells and, for an ExpressionSet, its tables of samples and features."""
-    if source.suffix in _PARQUET:
-        return frame_grid(source, _read_parquet(source)), None, None
-    if source.suffix not in R_SUFFIXES:
-        return text_grid(source), None, None
-    thing = r_object(source)
-    if not isinstance(thing, ExpressionSet):
-        return r_grid(source, thing), None, None
-    samples, features = (_from_frame(part.reset_index(drop=True)) for part in (thing.samples, thing.features))
-    return r_grid(source, thing.values), samples, features
+def _read_text(file: InputFile) -> pd.DataFrame:
+    body = read_body(file)
+    parts = [pd.DataFrame(columns=body.header, dtype="str")]
+    for cells, lines, _ in body.blocks:
+        rows = pc.utf8_trim_whitespace(cells).to_numpy(zero_copy_only=False).reshape(len(lines), -1)
+        parts.append(pd.DataFrame(rows, index=lines, columns=body.header, dtype="str"))
+    table = pd.concat(parts)
+    filled = (table != "").to_numpy()
+    header_again = (table.to_numpy() == np.array(body.header, dtype=object)).all(axis=1)
+    return table.loc[filled.any(axis=1) & ~header_again, filled.any(axis=0) | (table.columns != "")]
 
 
-def _read_parquet(source: Source) -> pd.DataFrame:
+def _read_cls(file: InputFile) -> pd.DataFrame:
+    """GSEA's classes: their sizes, their names after a #, and then a name or a code for each sample."""
+    with file.open() as stream:
+        lines = stream.read(10_000_000).decode("utf-8-sig", "replace").strip().splitlines()
+    if len(lines) < 3 or not lines[1].startswith("#") or lines[0].startswith("#"):
+        raise file.error("a CLS file has a line of sizes, a line of classes after #, and a line of labels.")
+    names, labels = lines[1][1:].split(), " ".join(lines[2:]).split()
+    codes = list(dict.fromkeys(labels))
+    if not set(codes) <= set(names):
+        # GSEA names the codes in the order in which they appear, but GenePattern counts from 0.
+        if len(codes) != len(names) or (all(map(str.isdecimal, codes)) and codes != sorted(codes, key=int)):
+            raise file.error(
+                f"it is unclear which code means '{' '.join(names[:1])}'. Write the names instead."
+            )
+        labels = [names[codes.index(code)] for code in labels]
+    return text_table(pd.DataFrame({"class": labels}))
+
+
+def _read_parquet(file: InputFile) -> pd.DataFrame:
     import pyarrow.parquet as pq
 
     try:
-        with source.open() as stream:
-            file = pq.ParquetFile(stream)
-            source.check_size(file.metadata.num_rows, file.metadata.num_columns)
-            return file.read().to_pandas()
+        with file.open() as stream:
+            stored = pq.ParquetFile(stream)
+            check_size(file.name, stored.metadata.num_rows, stored.metadata.num_columns)
+            return stored.read().to_pandas()
     except pa.ArrowException as error:
-        raise source.error(f"cannot be read as Parquet ({error}).") from None
-
-
-def _from_frame(frame: pd.DataFrame) -> pd.DataFrame:
-    if not isinstance(frame.index, pd.RangeIndex):
-        frame = frame.reset_index(names=frame.index.name or "", allow_duplicates=True)
-    columns = {at: as_text(frame.iloc[:, at]).to_numpy() for at in range(frame.shape[1])}
-    table = pd.DataFrame(columns, index=range(1, len(frame) + 1), dtype="str")
-    return table.set_axis([str(name).strip() for name in frame.columns], axis=1)
+        raise file.error(f"cannot be read as Parquet ({error}).") from None

@@ -5,100 +5,72 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import chain
 from typing import IO
 
-import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from exprbench.data.formats.source import Source
+from exprbench.data.formats.file import InputFile
+from exprbench.data.formats.source import check_size
 
-CELLS = pa.list_(pa.string())
-WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _BLOCK_CHARACTERS = 2_000_000
-_BLOCK_CELLS = 1_000_000
-_SNIFFED_LINES = 100
+_BLOCK_CELLS = 500_000
+_LONGEST_LINE = 50_000_000
 
 
-def row_blocks(source: Source) -> Iterator[pa.ListArray]:
+def row_blocks(file: InputFile) -> Iterator[pa.ListArray]:
     """Yield all the rows of a file, blank ones too, so that they can be counted as the user sees them."""
-    if source.suffix in WORKBOOKS:
-        yield from _batched(_sheet_rows(source))
+    # Sequencing vendors name their text files .xls.
+    if file.suffix in _WORKBOOKS and file.starts_with(b"PK", b"\xd0\xcf"):
+        yield from _batched(_sheet_rows(file))
         return
-    encoding = source.options.get("encoding", "utf-8-sig")
+    encoding = file.settings.encoding
     try:
-        with source.open() as stream, io.TextIOWrapper(stream, encoding=encoding) as text:
-            yield from _batched(_arff_rows(text)) if source.suffix == ".arff" else _text_blocks(source, text)
+        with file.open() as stream, io.TextIOWrapper(stream, encoding=encoding or "utf-8-sig") as text:
+            yield from _batched(_arff_rows(text)) if file.suffix == ".arff" else _text_blocks(file, text)
     except UnicodeError:
-        raise source.error(
-            f"this is not {source.options.get('encoding', 'UTF-8')} text. Save it as UTF-8, or name its "
-            f"encoding, as in {source.setting('encoding', 'cp1252')} (utf-16 for Excel's Unicode text)."
+        raise file.error(
+            f"this is not {encoding or 'UTF-8'} text. Save it as UTF-8, or name its "
+            f"encoding, as in {file.setting('encoding', 'cp1252')} (utf-16 for Excel's Unicode text)."
         ) from None
     except csv.Error as error:
-        raise source.error(f"cannot be split into cells ({error}). Look for an unclosed quote.") from None
-
-
-def check_line_count(source: Source, width: int) -> None:
-    """Refuse a text file with too many rows of this width, at the speed of reading it."""
-    if source.suffix not in WORKBOOKS:
-        with source.open() as stream:
-            lines = 0
-            while chunk := stream.read(1 << 20):
-                lines += int(np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n")))
-                source.check_size(max(lines - _SNIFFED_LINES, 0), width - 1)  # not counting any titles
+        raise file.error(f"cannot be split into cells ({error}). Look for an unclosed quote.") from None
 
 
 def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
     batch, cells = [], 0
     for row in rows:
         batch.append(row)
-        cells += len(row)
+        cells += len(row) + 1
         if cells > _BLOCK_CELLS:
-            yield pa.array(batch, CELLS)
+            yield pa.array(batch, pa.list_(pa.string()))
             batch, cells = [], 0
     if batch:
-        yield pa.array(batch, CELLS)
+        yield pa.array(batch, pa.list_(pa.string()))
 
 
-def _text_blocks(source: Source, text: IO[str]) -> Iterator[pa.ListArray]:
-    lines = list(islice(text, _SNIFFED_LINES))
-    delimiter = source.options.get("delimiter") or _find_delimiter(lines)
-    block = "".join(lines) + text.read(_BLOCK_CHARACTERS) + text.readline()
-    while block:
-        plain = None if delimiter == " " or not delimiter.isascii() else _without_quotes(block, delimiter)
-        if plain is None:
-            yield from _batched(_csv_rows(chain(io.StringIO(block), text), delimiter))
-            return
-        yield _split(plain.encode(), delimiter.encode())
-        block = text.read(_BLOCK_CHARACTERS) + text.readline()
+def _text_blocks(file: InputFile, text: IO[str]) -> Iterator[pa.ListArray]:
+    """Rows stay lists, as readers that build columns are slow on wide files and hide a row cut short."""
 
+    def read() -> str:
+        block, rest = text.read(_BLOCK_CHARACTERS), text.readline(_LONGEST_LINE)
+        if len(rest) == _LONGEST_LINE:
+            raise file.error(f"a line is longer than the limit of {_LONGEST_LINE:,} characters.")
+        return block + rest
 
-def _split(text: bytes, delimiter: bytes) -> pa.ListArray:
-    """Split unquoted lines without making an object for each cell."""
-    text = text if text.endswith(b"\n") else text + b"\n"
-    codes = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero((codes == ord("\n")) | (codes == ord(delimiter)))
-    offsets = np.zeros(len(ends) + 1, dtype=np.int32)
-    np.subtract(ends, np.arange(len(ends)), out=offsets[1:], casting="unsafe")
-    content = pa.py_buffer(text.translate(None, delimiter + b"\n"))
-    cells = pa.StringArray.from_buffers(len(ends), pa.py_buffer(offsets), content)
-    return pa.ListArray.from_arrays(np.r_[0, np.flatnonzero(codes.take(ends) == ord("\n")) + 1], cells)
-
-
-def _csv_rows(lines: Iterator[str], delimiter: str) -> Iterator[list[str]]:
-    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-
-
-def _without_quotes(block: str, delimiter: str) -> str | None:
-    """Return the lines unquoted if that changes no cell, as `_split` is many times faster than csv."""
-    if '"' not in block:
-        return block
-    pieces = block.split('"')
-    quoted = "".join(pieces[1::2])
-    if len(pieces) % 2 == 0 or delimiter in quoted or "\n" in quoted or "" in pieces[2:-1:2]:
-        return None
-    return "".join(pieces)
+    first = read()
+    delimiter = file.settings.delimiter or _find_delimiter(first.split("\n", 100)[:100])
+    blocks = chain([first] if first else [], iter(read, ""))
+    needless_quotes = re.compile(rf'"([^"\n{re.escape(delimiter)}]*)"(?!")')
+    for block in blocks:
+        plain = needless_quotes.sub(r"\1", block) if '"' in block else block
+        if '"' in plain or delimiter == " ":
+            lines = chain.from_iterable(map(io.StringIO, chain([block], blocks)))
+            yield from _batched(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
+        else:
+            yield pc.split_pattern(pa.array(plain.removesuffix("\n").split("\n")), delimiter)
 
 
 def _find_delimiter(lines: list[str]) -> str:
@@ -109,10 +81,8 @@ def _find_delimiter(lines: list[str]) -> str:
         counts = Counter(line.count(delimiter) for line in sample if delimiter in line)
         if counts and 2 * counts.total() >= len(sample):
             alike[delimiter] = max(counts.values())
-    if "\t" in alike:
-        return "\t"
     if alike:
-        return max(alike, key=alike.__getitem__)
+        return "\t" if "\t" in alike else max(alike, key=alike.__getitem__)
     return " " if sample and 2 * sum(" " in line for line in sample) > len(sample) else "\t"
 
 
@@ -127,23 +97,21 @@ def _arff_rows(text: IO[str]) -> Iterator[list[str]]:
     yield from csv.reader((line for line in text if line[0] != "%"), quotechar="'", skipinitialspace=True)
 
 
-def _sheet_rows(source: Source) -> Iterator[list[str]]:
+def _sheet_rows(file: InputFile) -> Iterator[list[str]]:
     """Read the sheet that is named, or else the only one that holds more than notes."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        with source.open() as stream:
+        with file.open() as stream:
             book = CalamineWorkbook.from_filelike(stream)
         names = book.sheet_names
-        if "sheet" not in source.options and len(names) > 1:
+        if file.settings.sheet is None and len(names) > 1:
             sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
             names = [sheet.name for sheet in sheets if sheet.height > 2 and sheet.width > 1] or names
-        sheet = book.get_sheet_by_name(
-            source.choose("sheet", names), load_merged_cells=source.suffix != ".ods"
-        )
+        sheet = book.get_sheet_by_name(file.choose("sheet", names), load_merged_cells=file.suffix != ".ods")
     except CalamineError as error:
-        raise source.error(f"cannot be read as a workbook ({error}). Save it again.") from None
-    source.check_size(sheet.height, sheet.width)
+        raise file.error(f"cannot be read as a workbook ({error}). Save it again.") from None
+    check_size(file.name, sheet.height, sheet.width)
     rows = sheet.to_python(skip_empty_area=False)
     # A cell merged down the rows gives them all its value. One merged across may be a title.
     for (top, left), (bottom, _) in sheet.merged_cell_ranges or []:
