@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 
 from exprbench.config.dataset import DatasetSettings
-from exprbench.data.formats.source import Source
+from exprbench.data.formats.file import InputFile
 from exprbench.data.geo.annotation import read_annotation
 from exprbench.data.geo.fields import sample_table
 from exprbench.data.geo.formats import read_dataset, read_family, read_matrix, read_series_table
@@ -74,7 +74,7 @@ def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoS
     samples = sample_table(attributes, separator)
     if name := settings.series_table:
         family = files.get("family", path)
-        source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
+        source = InputFile(family, f"The series table '{name}' of {geo}", "samples")
         samples = _with_series_table(samples, read_series_table(family, name), source, record)
 
     if "annotation" in paths and not settings.annotation:
@@ -110,7 +110,7 @@ def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoS
 
 
 def _with_series_table(
-    samples: pd.DataFrame, table: pd.DataFrame, source: Source, record: Record
+    samples: pd.DataFrame, table: pd.DataFrame, source: InputFile, record: Record
 ) -> pd.DataFrame:
     """The table may cover other platforms, or only some samples. A field that it also has becomes `geo_*`."""
     keys = samples.filter(["title"])
