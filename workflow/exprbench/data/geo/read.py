@@ -9,7 +9,7 @@ from typing import Literal
 import pandas as pd
 
 from exprbench.config.dataset import DatasetSettings
-from exprbench.data.formats.source import Source
+from exprbench.data.formats.file import InputFile
 from exprbench.data.geo.annotation import read_annotation
 from exprbench.data.geo.fields import sample_table
 from exprbench.data.geo.formats import read_counts, read_dataset, read_family, read_matrix, read_series_table
@@ -67,7 +67,7 @@ def read_geo(settings: DatasetSettings, paths: Mapping[str, str | Path]) -> GeoS
     samples = study.samples
     if name := settings.series_table:
         family = files.get("family", path)
-        source = Source(family, f"The series table '{name}' of {geo}", "samples", {})
+        source = InputFile(family, f"The series table '{name}' of {geo}", "samples")
         samples = _with_series_table(samples, read_series_table(family, name), source, record)
         study = replace(study, samples=samples)
     if "counts" in files:
@@ -152,7 +152,7 @@ def _with_counts(study: GeoStudy, path: Path) -> GeoStudy:
 
 
 def _with_series_table(
-    samples: pd.DataFrame, table: pd.DataFrame, source: Source, record: Record
+    samples: pd.DataFrame, table: pd.DataFrame, source: InputFile, record: Record
 ) -> pd.DataFrame:
     """The table may cover other platforms, or only some samples. A field that it also has becomes `geo_*`."""
     keys = samples.filter(["title"])
