@@ -83,6 +83,12 @@ def gene_lines(human: sqlite3.Connection) -> Iterator[str]:
         yield "\t".join([symbol, entrez, kind, others, "|".join(ensembl[key])])
 
 
+def transcript_lines(human: sqlite3.Connection) -> Iterator[str]:
+    yield "refseq\tentrez"
+    query = "SELECT accession, gene_id FROM refseq JOIN genes USING (_id) WHERE accession GLOB 'N[MR]_*'"
+    yield from ("\t".join(row) for row in sorted(set(human.execute(query))))
+
+
 def write(lines: Iterable[str], path: Path) -> None:
     path.write_bytes(gzip.compress("".join(f"{line}\n" for line in lines).encode(), mtime=0))
 
@@ -97,6 +103,7 @@ def main() -> None:
     write(ontology_lines(connect(arguments.packages, "GO.sqlite")), arguments.output / "go.obo.gz")
     write(annotation_lines(human), arguments.output / "human.gaf.gz")
     write(gene_lines(human), arguments.output / "genes.tsv.gz")
+    write(transcript_lines(human), arguments.output / "refseq.tsv.gz")
 
 
 if __name__ == "__main__":

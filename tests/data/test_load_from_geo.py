@@ -51,6 +51,15 @@ def test_ncbis_counts_become_genes(load_series):
     assert "GSM2" in study.record.notes[0]
 
 
+def test_a_platform_that_gives_only_refseq_accessions(load_series):
+    load_series(MATRIX)
+    table = "ID\tGB_ACC\n007\tNM_000546.6\n12\tNR_002819\n"
+    text = f"^PLATFORM = GPL7\n!platform_table_begin\n{table}!platform_table_end\n"
+    packed(Path("resources/downloads/geo/GSE1001-GPL7.annotation.gz"), text)
+    study = load_dataset("d", {"geo": "GSE1001", "platform": "GPL7", "label": "none"})
+    assert study.features["gene"].dropna().to_dict() == {"007": "TP53", "12": "MALAT1"}
+
+
 def test_ratios_from_two_colours_are_logged(load_series, tmp_path):
     text = MATRIX.replace("!Sample_platform_id", '!Sample_channel_count\t"2"\t"2"\t"2"\n!Sample_platform_id')
     start, end = text.index("007\t"), text.index("!series_matrix_table_end")

@@ -56,6 +56,7 @@ class DatasetSettings(Settings):
     label: Label | None = None
     group: str | None = None
     batch: Annotated[list[str], BeforeValidator(as_list, json_schema_input_type=str | list[str])] = []
+    covariates: Annotated[list[str], BeforeValidator(as_list, json_schema_input_type=str | list[str])] = []
     values: ValueKind = "auto"
     normalise: NormaliseSettings = Field(default_factory=NormaliseSettings)
     scored_only: bool = False
@@ -79,7 +80,7 @@ class DatasetSettings(Settings):
     def fields_used(self) -> list[str]:
         """The sample fields that the block expects to find in its files."""
         names = [*self.label_fields, *(name for name in [self.group, *self.batch] if name and name != NONE)]
-        names += [*self.keep, *self.drop, *(derived.origin for derived in self.derive.values())]
+        names += [*self.covariates, *self.keep, *self.drop, *(derived.origin for derived in self.derive.values())]
         return [name for name in names if name not in self.derive]
 
     @model_validator(mode="after")

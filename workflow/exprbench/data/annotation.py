@@ -11,7 +11,7 @@ from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.raw_matrix import find_column
 from exprbench.data.record import Record
 from exprbench.data.symbols import ARRAY_PROBES as ARRAY_PROBES
-from exprbench.data.symbols import are_symbols, current_genes, id_kind
+from exprbench.data.symbols import are_symbols, current_genes, entrez_of_transcripts, id_kind
 from exprbench.errors import suggest
 
 # The headings, as `column_key` writes them, under which tables give each thing; the likeliest first.
@@ -85,6 +85,8 @@ def gene_columns(table: pd.DataFrame, by_content: bool = True) -> pd.DataFrame:
             # A GEO DataSet's IDENTIFIER is a symbol or else an accession.
             mixed = keys[places[0]] == "identifier" and cells.str.fullmatch(_ACCESSION) != (kind == "genbank")
             found[kind] = cells.mask(cells.str.lower().isin(MISSING_NUMBER) | mixed).astype("str").array
+    if found[["symbol", "entrez"]].isna().all(axis=None) and found["genbank"].notna().any():
+        found["entrez"] = entrez_of_transcripts(found["genbank"])
     return found
 
 

@@ -104,6 +104,7 @@ def _study(
         _declared_field(fields, name, "batch").name for name in settings.batch if name != NONE
     ]
     record.facts["label_fields"] = [get_field(fields, name, "label").name for name in settings.label_fields]
+    record.facts["covariate_fields"] = _covariate_fields(fields, settings, record.facts["label_fields"])
     record.facts["class_counts"] = {each: int((labels == each).sum()) for each in classes}
     record.facts["unlabelled"] = int(labels.isna().sum())
 
@@ -122,6 +123,13 @@ def _declared_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
     if field.isna().all():
         raise InputError(f"{key}: the field '{name}' is empty in every sample.")
     return field
+
+
+def _covariate_fields(fields: pd.DataFrame, settings: DatasetSettings, label_fields: list[str]) -> list[str]:
+    names = list(dict.fromkeys(str(_declared_field(fields, name, "covariates").name) for name in settings.covariates))
+    if used := set(names) & set(label_fields):
+        raise InputError(f"covariates: '{min(used)}' makes the label, so it cannot also predict it.")
+    return names
 
 
 def _take_rows(values: np.ndarray, rows: Ints) -> np.ndarray:

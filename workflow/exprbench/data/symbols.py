@@ -142,6 +142,13 @@ def are_measured(names: Sequence[str]) -> Bools:
     return are_symbols(names) | np.array([bool(_MEASURED.match(name)) for name in names], dtype=bool)
 
 
+def entrez_of_transcripts(accessions: pd.Series) -> pd.Series:
+    """Return the Entrez id of each human RefSeq transcript, such as NM_000546.6."""
+    table = pd.read_csv(RESOURCES / "go" / "refseq.tsv.gz", sep="\t", dtype="str").drop_duplicates("refseq")
+    unversioned = accessions.str.replace(r"\.\d+$", "", regex=True)
+    return unversioned.map(table.set_index("refseq")["entrez"]).astype("str")
+
+
 def id_kind(genes: pd.DataFrame) -> IdKind:
     """Say what a whole list of ids is, given its table from `current_genes`.
 

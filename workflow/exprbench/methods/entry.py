@@ -19,7 +19,8 @@ class Entry:
     title: str
     reference: str = ""
     scale: Literal["z", "log"] = "z"  # both are centred on the training fold; z is also rescaled
-    level: Literal["genes", "probes"] = "genes"
+    level: Literal["genes", "probes", "covariates"] = "genes"
+    fixed_genes: bool = False  # its parameters name its genes, so its defaults alone make no method
     uses: tuple[Input, ...] = ()  # what it is given, where that exists
     supplied: tuple[str, ...] = ()  # the constructor parameters that receive it, which a config may not set
     baseline: str | None = None  # the method that its gain from sources is measured against

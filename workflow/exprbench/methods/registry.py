@@ -57,6 +57,9 @@ REGISTRY: dict[str, Entry] = {
     "c45": Entry(f"{_HERE}.trees.c45.C45Classifier", "C4.5 decision tree", scale="log"),
     "nb": Entry(f"{_HERE}.nonlinear.naive_bayes.NaiveBayesClassifier", "Gaussian naive Bayes"),
     "plr": Entry(f"{_HERE}.linear.plr.PenalisedLogisticClassifier", "Penalised logistic regression"),
+    "clinical": Entry(
+        f"{_HERE}.linear.plr.PenalisedLogisticClassifier", "Clinical covariates alone", level="covariates"
+    ),
     "svm_rbf": Entry(f"{_HERE}.nonlinear.svm_rbf.RadialSVMClassifier", "Radial support vector machine", _SHI),
     "logistic": Entry(
         f"{_HERE}.linear.logistic.StepwiseLogisticClassifier", "Stepwise logistic regression", _VINTERBO

@@ -118,7 +118,7 @@ def _check_steps(variant: Variant) -> None:
 def _check_parameters(variant: Variant) -> None:
     """Ask the estimator itself. Importing it takes a second, so our own defaults are trusted."""
     entry = variant.entry
-    if not variant.params and entry.module.startswith("exprbench."):
+    if not variant.params and not entry.fixed_genes and entry.module.startswith("exprbench."):
         return
     from exprbench.methods.constraints import check_parameters
 

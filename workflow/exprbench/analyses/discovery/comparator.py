@@ -8,7 +8,8 @@ import pandas as pd
 
 from exprbench.analyses.discovery import COMPARATOR_TABLES
 from exprbench.analyses.discovery.chunks import FOLDS
-from exprbench.analyses.discovery.coverage import coverage, read_gene_list, terms_of_genes
+from exprbench.analyses.discovery.coverage import coverage, terms_of_genes
+from exprbench.data.gene_list import read_gene_list
 from exprbench.analyses.discovery.enrichment import enrichment, testable_sets
 from exprbench.analyses.discovery.nested import Procedure, cross_validate
 from exprbench.analyses.discovery.tables import Tables
@@ -51,7 +52,7 @@ def compare(
     """Return the tables named in `COMPARATOR_TABLES`, given those from `rank_terms`."""
     tables, measured = Tables(), set(target.features["symbol"].dropna())
     ref, library = settings.benchmark_genes, target.library
-    known = read_gene_list(ref, measured) if ref and measured else None
+    known = set(read_gene_list(ref, measured, "benchmark_genes")) if ref and measured else None
     for positive in target.positives:
         if (status := target.status(positive)) != "ok":
             for table in ("comparator", "coverage"):
