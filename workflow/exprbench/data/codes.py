@@ -40,4 +40,5 @@ def weakest(values: Floats, kind: str) -> float:
     if kind in SEQUENCED:
         return 0.0
     extreme = np.fmax if kind == "ct" else np.fmin
-    return float(extreme.reduce(values, axis=None, where=np.isfinite(values), initial=np.nan))
+    finite = np.isfinite(values)
+    return float(extreme.reduce(values if finite.all() else values[finite], axis=None, initial=np.nan))

@@ -6,7 +6,7 @@ Robinson and Oshlack (2010), Genome Biology 11:R25; Chen, Lun and Smyth (2016), 
 import numpy as np
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.quantiles import average_ranks
+from exprbench.data.quantiles import central
 
 _MIN_COUNT = 10
 _MIN_TOTAL = 15
@@ -29,11 +29,11 @@ def well_counted(counts: Floats) -> Bools:
 
 
 def on_and_off(counts: Floats) -> Bools:
-    """Mark the genes that three samples express far above the rest: the markers of a small class."""
+    """Mark the genes that a few samples express far above the rest: the markers of a small class."""
     sizes = counts.sum(axis=1)
     shares = _ON_OVER_MEAN * counts.sum(axis=0) / sizes.sum()
     on = (row >= np.maximum(_MIN_COUNT, shares * size) for row, size in zip(counts, sizes, strict=True))
-    return np.asarray(sum(on)) >= 3
+    return np.asarray(sum(on)) >= max(3, len(counts) / 50)
 
 
 def thin(counts: Floats, share: float, random: np.random.Generator) -> Floats:
@@ -72,14 +72,8 @@ def _log_factor(sample: Floats, reference: Floats) -> float:
         return 0.0
     abundance = (np.log2(sample / size) + np.log2(reference / reference_size)) / 2
     variance = (size - sample) / size / sample + (reference_size - reference) / reference_size / reference
-    kept = _central(ratio, _RATIO_TRIM) & _central(abundance, _ABUNDANCE_TRIM)
+    kept = central(ratio, _RATIO_TRIM) & central(abundance, _ABUNDANCE_TRIM)
     return float(np.average(ratio[kept], weights=1 / variance[kept])) if kept.any() else 0.0
-
-
-def _central(values: Floats, trim: float) -> Bools:
-    cut = np.floor(len(values) * trim)
-    ranks = average_ranks(values)
-    return (ranks >= cut) & (ranks <= len(values) - 1 - cut)
 
 
 def per_million(counts: Floats, size: float, usual_size: float, log: bool = True) -> Floats:

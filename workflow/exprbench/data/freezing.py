@@ -30,7 +30,7 @@ def choose_anchors(work: Work, means: Floats, among: pd.Index) -> pd.DataFrame:
     if len(chosen) > _ANCHORS:
         spread = np.linspace(0, len(chosen) - _TOP_ANCHORS - 1, _ANCHORS - _TOP_ANCHORS).astype(int)
         chosen = np.r_[spread, chosen[-_TOP_ANCHORS:]]
-    ordered = work.values.take(columns[chosen], axis=1)
+    ordered = work.values.take(np.sort(columns[chosen]), axis=1)
     ordered.sort(axis=1)
     levels = mean_quantiles(ordered).astype(np.float32).astype(np.float64)  # which compresses to half
     return genes.iloc[chosen].to_frame().assign(level=levels).sort_index()

@@ -160,8 +160,8 @@ class FrozenNormalisation:
                 f"some values are negative, so they cannot be {kind}. Give their kind in `values`."
             )
         if kind != "counts":
-            limits = (self.floor, self.ceiling) if same else (default_floor(sample, sample, kind), 0)
-            take_logs(sample, kind, *limits, self.log)
+            floor, ceiling = (self.floor, self.ceiling) if same else (default_floor(sample, sample, kind), 0)
+            take_logs(sample, kind, floor, ceiling, self.log)
         elif not same:
             size = np.nansum(sample) or np.nan
             sample[:] = per_million(sample, size, size, self.log)

@@ -43,7 +43,7 @@ def judge_gaps(work: Work, undetected: float, labels: pd.Series, steps: Normalis
 
 
 def fill(work: Work, at_random: bool) -> None:
-    if not (missing := int(np.isnan(work.values).sum())):
+    if not (missing := int(np.count_nonzero(np.isnan(work.values)))):
         return
     if at_random:
         _fill_with_draws(work)

@@ -20,13 +20,12 @@ _LIBRARIES_KEPT = 20
 class Libraries(NamedTuple):
     sizes: Floats  # after any thinning
     depths: Floats  # as supplied, in log2 over the mean of `sizes`
+    percentiles: list[list[float]]  # of the counts, or their logs
     some: pd.DataFrame  # a few libraries' counts of the genes that gave the sizes
 
 
-def scale_counts(
-    work: Work, labels: pd.Series, steps: NormaliseSettings
-) -> tuple[Libraries, list[list[float]]]:
-    """Turn counts into counts per million. Also return the samples' percentiles before that."""
+def scale_counts(work: Work, labels: pd.Series, steps: NormaliseSettings) -> Libraries:
+    """Turn counts into counts per million."""
     if steps.floor or steps.ceiling:
         raise InputError("`floor` and `ceiling` do not apply to counts. Remove them, or set `values`.")
     reads = _reads(work.values, work.samples)
@@ -51,7 +50,7 @@ def scale_counts(
         row[:] = counts.per_million(row, size, size if work.alone else sizes.mean(), steps.log)
     factors = ", with TMM factors" if steps.tmm else ""
     work.record.step(f"Took {'log2 ' if steps.log else ''}counts per million{factors}.")
-    return Libraries(sizes, np.log2(supplied / sizes.mean()), some), before
+    return Libraries(sizes, np.log2(supplied / sizes.mean()), before, some)
 
 
 def _reads(values: Floats, samples: pd.Index) -> Floats:
@@ -67,7 +66,7 @@ def _measure_libraries(work: Work, steps: NormaliseSettings) -> tuple[Bools, Flo
     if steps.drop_low_counts and not work.alone:
         sizing = counts.well_counted(work.values)
     elif steps.drop_constant and not work.alone:
-        sizing = work.values.any(axis=0)
+        sizing = work.values.sum(axis=0) > 0
     if not sizing.any():
         raise InputError("every gene has too few reads. See `drop_low_counts` under `normalise`.")
     values = work.values.compress(sizing, axis=1)

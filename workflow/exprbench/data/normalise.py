@@ -90,10 +90,10 @@ def _normalise(
     floor, libraries = 0.0, None
     if kind == "counts":
         fill_counts(work, uneven_gaps)
-        libraries, before = scale_counts(work, labels, steps)
+        libraries = scale_counts(work, labels, steps)
     else:
         floor = steps.floor or (scale.default_floor(work.values, inspected, kind) if steps.log else 0)
-        before = _take_logs(work, kind, logged, floor, steps)
+        _take_logs(work, kind, logged, floor, steps)
     if steps.drop_constant and not work.alone:
         work.keep(np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0), "the same in every sample")
 
@@ -105,8 +105,12 @@ def _normalise(
     means = work.means()
     anchors = choose_anchors(work, means, libraries.some.columns if libraries else work.features.index)
     if quantile:
-        quantile_normalise(work.values)
+        before = quantile_normalise(work.values)
         work.record.step("Quantile-normalised the samples.")
+    if libraries:
+        before = libraries.percentiles
+    elif not quantile:
+        before = [percentiles(row) for row in work.values]
     corrections = -libraries.depths.mean() if libraries else work.means() - means
     work.features = work.features.assign(correction=corrections)
     fill(work, uneven_gaps)
@@ -194,10 +198,8 @@ def _settle_kind(
     return kind, logged, inspected
 
 
-def _take_logs(
-    work: Work, kind: str, logged: Bools, floor: float, steps: NormaliseSettings
-) -> list[list[float]]:
-    """Floor, cap and log the samples that need it, and return the samples' percentiles after that."""
+def _take_logs(work: Work, kind: str, logged: Bools, floor: float, steps: NormaliseSettings) -> None:
+    """Floor, cap and log the samples that need it."""
     for at in np.flatnonzero(~logged):
         scale.take_logs(work.values[at], kind, floor, steps.ceiling or 0, steps.log)
     if limits := [f"{name} {at:g}" for name, at in (("floor", floor), ("ceiling", steps.ceiling)) if at]:
@@ -207,4 +209,3 @@ def _take_logs(
         work.record.step(f"Took {'40 - Ct' if kind == 'ct' else formulas.get(kind, 'log2')}.")
     if logged.any():
         work.record.note(f"The scales are mixed: {listed(work.samples[logged], 10)} were logged already.")
-    return [percentiles(row) for row in work.values]

@@ -47,7 +47,8 @@ def origin_of(study: Study) -> Origin:
 
 def top(sample: Floats) -> float:
     """Return a value near the top of a sample, passing over the odd mistyped cell."""
-    present = sample[np.isfinite(sample)]
+    finite = np.isfinite(sample)
+    present = sample if finite.all() else sample[finite]
     rank = len(present) - 1 - (max(len(present) // 1000, 2) if len(present) >= ENOUGH_FEATURES else 0)
     return np.partition(present, rank)[rank]
 
