@@ -74,6 +74,25 @@ rule draw_random_lists:
         RUN_JOB
 
 
+rule compare_genes:
+    """Test each gene for a difference between the classes."""
+    input:
+        inputs("compare_genes"),
+    output:
+        **outputs("compare_genes", "dataset"),
+    log:
+        f"{OUT}/logs/compare_genes/{{dataset}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(0.02),
+    params:
+        **params("compare_genes"),
+    script:
+        RUN_JOB
+
+
 rule score_family:
     """Train one method on a whole target, and test it on each other study of the family."""
     input:

@@ -78,7 +78,7 @@ class Config(Settings):
     probabilities: bool = True
     threshold: ThresholdSettings | None = None
     apply: Distinct[ApplySettings] = []
-    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve", "panel_size"]] = []
+    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve", "panel_size", "genes"]] = []
     kdvs: KdvsSettings = Field(default_factory=KdvsSettings)
     shuffled_labels: ShuffleSettings = Field(default_factory=ShuffleSettings)
     learning_curve: LearningCurveSettings = Field(default_factory=LearningCurveSettings)

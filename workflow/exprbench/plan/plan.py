@@ -96,6 +96,10 @@ class Plan:
         settings = {"n_lists": self.config.random_lists, "seed": self.config.cv.seed}
         return self._fitting("analyses.random_lists.compare_with_random_lists", dataset, method, **settings)
 
+    def compare_genes(self, dataset: str) -> Job:
+        arguments = {"dataset": _id("normalise", dataset), "design": _id("write_folds", dataset)}
+        return Job(_call("analyses.gene_tests.compare_genes", **arguments))
+
     def score_family(self, dataset: str, method: str) -> Job:
         return self._scoring(dataset, method, self.experiment.sources(dataset), "auto")
 
@@ -135,6 +139,7 @@ class Plan:
             ],
             panels=[_id("trace_panel_size", *run) for run in choosing if "panel_size" in asked],
             gene_lists=[_id("draw_random_lists", *run) for run in listing],
+            gene_tests=[_id("compare_genes", name) for name in experiment.targets if "genes" in asked],
             cross_study=[_id("score_family", *run) for run in with_sources if "cross_study" in asked],
             applied=[_id("score_cohort", *each) for each in experiment.applied],
             ranked_terms={name: _id("rank_kdvs_terms", name) for name in discovered},

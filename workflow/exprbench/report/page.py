@@ -12,6 +12,7 @@ from exprbench.report.sections import (
     answer,
     checks,
     cite,
+    cohorts,
     compare,
     data,
     diagnostics,
@@ -30,6 +31,7 @@ from exprbench.tables import write_table
 SECTIONS = [
     (answer, "The answer"),
     (unavailable, "Datasets left out"),
+    (cohorts, "Test on other cohorts"),
     (published, "Beside the published figures"),
     (compare, "Compare the methods"),
     (rivals, "Clinical variables, gene lists and tuning"),

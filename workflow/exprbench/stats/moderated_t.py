@@ -1,4 +1,4 @@
-"""limma's moderated t-test (Smyth 2004, Stat Appl Genet Mol Biol 3:3), for two classes."""
+"""limma's moderated t-test (Smyth 2004, Stat Appl Genet Mol Biol 3:3)."""
 
 import numpy as np
 from scipy.optimize import brentq
@@ -27,12 +27,21 @@ def variance_prior(variances: Floats, freedom: float) -> tuple[float, float]:
     return 2 * half, float(np.exp(logs.mean() + digamma(half) - np.log(half)))
 
 
-def moderated_t(X: Floats, y: Ints) -> TTest:
-    """Test every gene, with its variance shrunk towards the prior. `y` holds 0 and 1."""
-    moments = class_moments(X, y)
-    variances, freedom = moments.pooled_variance, max(len(y) - 2, 1)
+def _moderated(estimates: Floats, variances: Floats, freedom: int, variance_factor: float) -> TTest:
     prior_freedom, prior_variance = variance_prior(variances, freedom)
     own_share = freedom / (freedom + prior_freedom)
     shrunk = own_share * variances + (1 - own_share) * prior_variance
     total_freedom = min(freedom + prior_freedom, freedom * len(variances))
-    return TTest(t_ratio(moments.difference, shrunk * (1 / moments.sizes).sum()), float(total_freedom))
+    return TTest(t_ratio(estimates, shrunk * variance_factor), float(total_freedom))
+
+
+def moderated_t(X: Floats, y: Ints) -> TTest:
+    """Test every gene, with its variance shrunk towards the prior. `y` holds 0 and 1."""
+    moments = class_moments(X, y)
+    return _moderated(moments.difference, moments.pooled_variance, max(len(y) - 2, 1), (1 / moments.sizes).sum())
+
+
+def moderated_paired_t(differences: Floats) -> TTest:
+    """The same for pairs by genes."""
+    n_pairs = len(differences)
+    return _moderated(differences.mean(axis=0), differences.var(axis=0, ddof=1), n_pairs - 1, 1 / n_pairs)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 import pandas as pd
 
 from exprbench.prose import listed, p_phrase, some
+from exprbench.summary import cohorts
 from exprbench.summary.comparisons import FEWEST_UNITS, both_ways, wins
 from exprbench.summary.data_checks import LIST_SEPARATOR
 from exprbench.summary.shuffles import BEST
@@ -177,6 +178,7 @@ def _shuffles(tables: Tables) -> Iterator[str]:
 
 
 QUESTIONS: dict[str, Callable[[Tables], Iterator[str]]] = {
+    "Do the models hold on other cohorts?": cohorts.answer,
     "Which methods lead?": _leaders,
     "Which classes can be told apart?": _classes,
     "Can the data tell the methods apart?": _separation,

@@ -2,13 +2,13 @@
 
 from exprbench.config.experiment import Config
 
-_COHORT = (
-    "train dataset method auc ci_low ci_high status accuracy balanced_accuracy mcc abstention_rate "
-    "majority_accuracy n_scored n_shared_samples n_genes normalisation note optimistic"
-)
 DIAGNOSTICS = " ".join(
     f"{metric} {metric}_low {metric}_high"
     for metric in ("sensitivity", "specificity", "ppv", "npv", "brier", "calibration_slope")
+)
+_COHORT = (
+    "train dataset method auc ci_low ci_high status accuracy balanced_accuracy mcc abstention_rate "
+    "majority_accuracy n_scored n_shared_samples n_genes normalisation note optimistic sources"
 )
 _MEMBER = "dataset method positive part"
 _ALWAYS = {
@@ -64,14 +64,18 @@ _BY_ANALYSIS = {
         "learning_curve": "dataset method train_per_class auc ci_low ci_high status optimistic"
     },
     "panel_size": {"panel_size": "dataset method n_genes auc ci_low ci_high status optimistic"},
+    "genes": {"genes": "dataset positive gene log2_fold_change mean t p fdr"},
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
         "kdvs_agreement": "dataset_a dataset_b positive domain terms error_correlation significant_a "
         "significant_b both both_by_chance top_shared top_by_chance"
     },
     "apply": {
-        "applied": "train dataset method sample score predicted positive label abstained part status optimistic",
-        "applied_summary": _COHORT,
+        "applied": "train dataset method sample score predicted positive label abstained part status optimistic "
+        "probability far_from_training",
+        "applied_summary": f"{_COHORT} p_chance {DIAGNOSTICS} model",
+        "applied_comparisons": "train dataset method_a method_b difference ci_low ci_high p p_bh optimistic",
+        "applied_roc": "train dataset method false_positive_rate sensitivity optimistic",
     },
 }
 COLUMNS = {
@@ -81,7 +85,7 @@ _TEXT = (
     "dataset method status unit best_part method_a method_b datasets part positive sample label predicted class "
     "rule sources source_genes modules settings terms feature gene source module theme other other_dataset "
     "matched_by train normalisation note notes family leader finding confounded_by batch_fields "
-    "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured"
+    "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured model"
 )
 _COUNTS = {("transfer_counts", "positive"), ("kdvs_agreement", "terms")}  # text in other tables
 

@@ -2,16 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any
 
 import pandas as pd
 
-from exprbench.analyses.other_cohort import CohortResult
 from exprbench.evaluation.benchmark import Benchmark
 from exprbench.evaluation.design import Design
 from exprbench.evaluation.experiment import Experiment
 from exprbench.model.describe import MODEL_TABLES
+from exprbench.summary.cohorts import Results, add_cohorts
 from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.gain import transfer_gain
 from exprbench.summary.kdvs_agreement import agreement
@@ -51,8 +50,9 @@ def summarise(
     curves: Sequence[pd.DataFrame],
     panels: Sequence[pd.DataFrame],
     gene_lists: Sequence[pd.DataFrame],
-    cross_study: Sequence[Sequence[CohortResult]],
-    applied: Sequence[Sequence[CohortResult]],
+    gene_tests: Sequence[pd.DataFrame],
+    cross_study: Results,
+    applied: Results,
     ranked_terms: Discovery,
     comparators: Discovery,
     provenance: Mapping[str, Any],
@@ -73,9 +73,8 @@ def summarise(
     tables.add("learning_curve", *curves)
     tables.add("panel_size", *panels)
     tables.add("gene_lists", *gene_lists)
-    tables.add("cross_study", *(result.summary for result in chain(*cross_study)))
-    tables.add("applied", *(result.scores for result in chain(*applied)))
-    tables.add("applied_summary", *(result.summary for result in chain(*applied)))
+    tables.add("genes", *gene_tests)
+    add_cohorts(tables, applied, cross_study)
     terms = {name: found["terms"] for name, found in discovery.items()}
     tables.add("kdvs_agreement", agreement(terms, experiment.families.values()))
 
