@@ -77,6 +77,10 @@ class DatasetSettings(Settings):
         return [name for name in names if name]
 
     @property
+    def is_outcome(self) -> bool:
+        return isinstance(self.label, LabelSettings) and self.label.event is not None
+
+    @property
     def fields_used(self) -> list[str]:
         """The sample fields that the block expects to find in its files."""
         names = [*self.label_fields, *(name for name in [self.group, *self.batch] if name and name != NONE)]

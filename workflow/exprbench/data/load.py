@@ -12,13 +12,14 @@ import pandas as pd
 
 from exprbench.arrays import Bools, Ints
 from exprbench.config.dataset import NONE, DatasetSettings
+from exprbench.config.label import LabelSettings
 from exprbench.data.cells import folded
 from exprbench.data.features import features_of, sum_transcripts
 from exprbench.data.fields import categories, derive_fields, filter_samples, get_field, tidy_fields
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.raw_matrix import as_text, from_frame, text_table
 from exprbench.data.inputs import Files, fields_wanted, join_tables, open_files, read_inputs
-from exprbench.data.labels import check_groups, label_samples
+from exprbench.data.labels import check_groups, follow_up, label_samples
 from exprbench.data.leaks import (
     move_clinical_features,
     refuse_telling_features,
@@ -98,6 +99,10 @@ def _study(
     samples = pd.DataFrame(
         {"label": labels, "accession": accessions(fields)}, columns=SAMPLE_COLUMNS, dtype="str"
     ).rename_axis("sample")
+    if isinstance(settings.label, LabelSettings) and settings.label.event:
+        samples = samples.join(follow_up(fields, settings.label))
+        record.facts["horizon"] = settings.label.horizon_in_unit
+        record.facts["time_unit"] = settings.label.unit
     if settings.group not in (None, NONE):
         samples["group"] = _declared_field(fields, str(settings.group), "group")
     record.facts["batch_fields"] = [

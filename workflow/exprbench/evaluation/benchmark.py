@@ -33,6 +33,7 @@ class Benchmark:
     model: bytes  # its file
     status: str = OK
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)  # see `cross_validate`
+    censored: pd.DataFrame = field(default_factory=pd.DataFrame)  # the same for those without a label
     cpu_seconds: float = math.nan
     n_features: float = math.nan  # mean over fits
     n_rules: float = math.nan
@@ -78,7 +79,7 @@ def benchmark_method(run: Run, seed: int, provenance: Mapping[str, Any]) -> Benc
         validation = CrossValidation(variant, run.task(), seed)
         model = validation.final_model()  # first, so that loading compiled code stays out of the timing
         start = process_time()
-        predictions = validation.run(run.design.splits, on_fit=tally)
+        predictions = validation.run(run.design.splits, tally, run.design.censored)
         seconds = process_time() - start - tally.seconds
         model = lock(validation.calibrated(model), variant, validation.task, run.dataset, provenance)
     except CannotFit as reason:
@@ -90,7 +91,8 @@ def benchmark_method(run: Run, seed: int, provenance: Mapping[str, Any]) -> Benc
         run.dataset.name,
         variant.id,
         model_bytes(model, even_if_large=variant.save_model),
-        predictions=predictions,
+        predictions=predictions.dropna(subset="label").reset_index(drop=True),
+        censored=predictions[predictions["label"].isna()],
         cpu_seconds=seconds,
         n_features=n_features,
         n_rules=n_rules,

@@ -1,13 +1,13 @@
 """The one cross-validation loop."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Floats, Ints
+from exprbench.arrays import Ints
 from exprbench.errors import CannotFit
 from exprbench.evaluation.calibration_folds import calibration_folds
 from exprbench.evaluation.splits import SINGLES, Split, training_positions
@@ -39,46 +39,63 @@ class CrossValidation:
         self._held_out = HeldOutScores()
         self._preselected = preselect(variant, task)
 
-    def run(self, splits: Sequence[Split], on_fit: Callable[[Split, Model], None] | None = None) -> pd.DataFrame:
-        """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model."""
+    def run(
+        self,
+        splits: Sequence[Split],
+        on_fit: Callable[[Split, Model], None] | None = None,
+        censored: Mapping[tuple[int, int], Sequence[str]] | None = None,
+    ) -> pd.DataFrame:
+        """Return a row of `PREDICTION_COLUMNS` for each test sample and member of its fold's model.
+
+        Each repeat and fold also scores its `censored` samples, whose rows have no label.
+        """
         singles = [split for split in splits if split.repeat == SINGLES]
         if singles and self.variant.protocol == "published":
             splits = singles  # the papers pool these scores, and hold out no pairs
-        folds = []
+        task, folds = self.task, []
+        names = task.X.index if task.unlabelled is None else task.X.index.append(task.unlabelled.index)
         for repeat, same_repeat in groupby(splits, key=lambda split: split.repeat):
             # Under leave-one-out the pairs only rank samples, and the single samples give the decisions.
             calibrated = self.variant.probabilities and (repeat == SINGLES or not singles)
-            for split, n_train, model, values in self._models(list(same_repeat), calibrated):
-                fold = model.answers(values[split.test])
-                if calibrated:
-                    self._held_out.add(model, split.test, fold["score"].reshape(len(model.members), -1))
-                fold["row"] = split.test[fold["row"]]
-                for name, value in (("repeat", repeat), ("fold", split.fold), ("n_train", n_train)):
-                    fold[name] = np.full(len(fold["row"]), value)
-                folds.append(fold)
+            for split, rows, model, adjusted, inner in self._models(list(same_repeat), calibrated):
+                others = names.get_indexer((censored or {}).get((repeat, split.fold), []))
+                if inner:
+                    model = self._calibrate(inner, model, np.append(split.test, others))
+                answers = [(split.test, model.answers(adjusted.X.to_numpy()[split.test]))]
+                if inner:
+                    self._held_out.add(model, split.test, answers[0][1]["score"].reshape(len(model.members), -1))
+                if len(others) and adjusted.unlabelled is not None:
+                    answers.append((others, model.answers(adjusted.unlabelled.to_numpy()[others - len(task.y)])))
+                for tested, fold in answers:
+                    key = {"repeat": repeat, "fold": split.fold, "n_train": len(rows)}
+                    fold["row"] = tested[fold["row"]]
+                    folds.append(fold | {name: np.full(len(fold["row"]), value) for name, value in key.items()})
                 if on_fit:
                     on_fit(split, model)
         columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
-        labels = np.array(self.task.classes, dtype=object)[self.task.y[columns["row"]]]
-        samples = self.task.X.index[columns["row"]]
-        return pd.DataFrame(columns).assign(sample=samples, label=labels)[PREDICTION_COLUMNS]
+        labels = pd.Series(np.array(task.classes, dtype=object)[task.y]).reindex(columns["row"]).to_numpy()
+        return pd.DataFrame(columns).assign(sample=names[columns["row"]], label=labels)[PREDICTION_COLUMNS]
 
-    def _models(self, splits: list[Split], calibrated: bool) -> Iterator[tuple[Split, int, Model, Floats]]:
-        """Yield each split of one repeat, its number of training samples, its model, and the values for that."""
+    def _models(
+        self, splits: list[Split], calibrated: bool
+    ) -> Iterator[tuple[Split, Ints, Model, Task, HeldOutScores | None]]:
+        """Yield each split of one repeat, its training rows, its model, the task as that sees it, and inner scores."""
         task, per_class = self.task, self.variant.train_per_class
         training = [training_positions(task.y, task.groups, split, per_class, self.seed) for split in splits]
-        inner = self._inner_scores(splits, training) if calibrated else []
-        for at, (split, rows) in enumerate(zip(splits, training, strict=True)):
+        inner_scores = self._inner_scores(splits, training) if calibrated else [None] * len(splits)
+        for split, rows, inner in zip(splits, training, inner_scores, strict=True):
             spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
-            seed = fit_seed(self.seed, split.repeat, split.fold)
-            model, values = self._train(self.variant, rows, seed, spare)
-            if calibrated:
-                model = inner[at].calibrate(with_score_scales(model, values[rows]), task, self.variant.threshold)
-            yield split, len(rows), model, values
+            model, adjusted = self._train(self.variant, rows, fit_seed(self.seed, split.repeat, split.fold), spare)
+            model = with_score_scales(model, adjusted.X.to_numpy()[rows]) if calibrated else model
+            yield split, rows, model, adjusted, inner
 
-    def _train(self, variant: Variant, rows: Ints, seed: int, spare: Ints | None) -> tuple[Model, Floats]:
+    def _train(self, variant: Variant, rows: Ints, seed: int, spare: Ints | None) -> tuple[Model, Task]:
         task = adjust_batches(self.task, rows)
-        return train(variant, task, rows, seed, spare, self._preselected), task.X.to_numpy()
+        return train(variant, task, rows, seed, spare, self._preselected), task
+
+    def _calibrate(self, scores: HeldOutScores, model: Model, tested: Ints) -> Model:
+        excess = self.task.follow_up.excess_log_odds(tested) if self.task.follow_up else 0.0
+        return scores.calibrate(model, self.task, self.variant.threshold, excess)
 
     def _inner_scores(self, splits: list[Split], training: list[Ints]) -> list[HeldOutScores]:
         """Return, for each split, scores of its training samples from fits that saw none of its test samples."""
@@ -87,9 +104,10 @@ class CrossValidation:
         for number, fit in enumerate(calibration_folds(task.y, task.groups, outer, self.seed)):
             seed = fit_seed(self.seed, splits[0].repeat, _INNER + number)
             try:
-                model, values = self._train(self.variant.for_ranking(), fit.train, seed, None)
+                model, adjusted = self._train(self.variant.for_ranking(), fit.train, seed, None)
             except CannotFit:
                 continue  # on fewer samples than the benchmark asked for, which must not cost it its result
+            values = adjusted.X.to_numpy()
             model, scores = with_score_scales(model, values[fit.train]), {}
             for at, rows in fit.held_out.items():
                 if rows.tobytes() not in scores:  # the splits of one block ask for the same samples
@@ -103,13 +121,13 @@ class CrossValidation:
         """Train on all samples, or on those at `rows`, so that each new sample is scored on its own."""
         everyone = np.arange(len(self.task.y))
         rows = everyone if rows is None else rows
-        model, values = self._train(self.variant, rows, fit_seed(self.seed), np.setdiff1d(everyone, rows))
+        model, adjusted = self._train(self.variant, rows, fit_seed(self.seed), np.setdiff1d(everyone, rows))
         model = replace(model, members=tuple(replace(m, scorer=m.scorer.alone()) for m in model.members))
-        return with_score_scales(model, values[rows])
+        return with_score_scales(model, adjusted.X.to_numpy()[rows])
 
     def calibrated(self, model: Model) -> Model:
         """Give the final model its probabilities and threshold, from the folds that have run."""
-        return self._held_out.calibrate(model, self.task, self.variant.threshold)
+        return self._calibrate(self._held_out, model, np.arange(0))
 
 
 def cross_validate(variant: Variant, task: Task, splits: Sequence[Split], seed: int) -> pd.DataFrame:

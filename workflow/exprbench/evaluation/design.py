@@ -1,7 +1,8 @@
 """Which samples are tested, which must stay together, and in which folds."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ class Design:
     splits: list[Split]
     duplicates: pd.DataFrame
     patients: pd.Series  # the groups before any batches joined them
+    follow_up: pd.DataFrame | None = None  # for an outcome, `group`, `time` and `event` of all who have them
+    censored: dict[tuple[int, int], list[str]] = field(default_factory=dict)  # scored by each repeat and fold
 
     @property
     def tables(self) -> dict[str, pd.DataFrame]:
@@ -40,17 +43,16 @@ def linked_sets(names: Sequence[str], links: Iterable[tuple[str, str]]) -> dict[
     return {name: min(members[name]) for name in names}
 
 
-def labelled_samples(samples: pd.DataFrame, duplicates: pd.DataFrame) -> pd.DataFrame:
-    """Return `label` and `group` of the labelled samples, with duplicates joined into one group.
+def _groups(samples: pd.DataFrame, duplicates: pd.DataFrame) -> pd.Series:
+    """Give every sample a group, with duplicates joined into one.
 
-    Rows are sorted by name, so that the order in the user's files cannot change a result.
+    They are sorted by name, so that the order in the user's files cannot change a result.
     """
     grouped = samples["group"].dropna()
     first_of_group = dict(zip(grouped[::-1], grouped.index[::-1], strict=True))
     links = [(sample, first_of_group[group]) for sample, group in grouped.items()]
     links += zip(duplicates["sample"], duplicates["other"], strict=True)
-    labelled = samples.loc[samples["label"].notna(), ["label"]].sort_index().rename_axis("sample")
-    return labelled.assign(group=labelled.index.map(linked_sets(list(samples.index), links)))
+    return pd.Series(linked_sets(list(samples.index), links), name="group").sort_index().rename_axis("sample")
 
 
 def encode(samples: pd.DataFrame, classes: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -64,21 +66,40 @@ def declared_batches(dataset: Dataset) -> pd.Series | None:
     return dataset.fields[names].fillna("").groupby(names).ngroup() if names else None
 
 
-def _with_whole_batches(samples: pd.DataFrame, batches: pd.Series) -> pd.DataFrame:
+def _with_whole_batches(groups: pd.Series, batches: pd.Series) -> pd.Series:
     """Join the groups that share a batch."""
-    first_of_batch = samples["group"].groupby(batches[samples.index]).transform("first")
-    joined = linked_sets(list(samples["group"].unique()), zip(samples["group"], first_of_batch, strict=True))
-    return samples.assign(group=samples["group"].map(joined))
+    first_of_batch = groups.groupby(batches[groups.index]).transform("first")
+    return groups.map(linked_sets(list(groups.unique()), zip(groups, first_of_batch, strict=True)))
+
+
+def _deal_censored(
+    censored: pd.Series, labelled: pd.Series, splits: Sequence[Split], seed: int
+) -> dict[tuple[int, int], list[str]]:
+    """Given each one's group, put a censored sample in that group's fold, or else deal the groups out in turn."""
+    dealt, alone = {}, np.setdiff1d(censored, labelled)
+    for repeat, same_repeat in groupby(splits, key=lambda split: split.repeat):
+        folds, queue = list(same_repeat), np.random.default_rng([seed, repeat]).permutation(alone)
+        for turn, split in enumerate(folds):
+            tested = censored.isin({*labelled.iloc[split.test], *queue[turn :: len(folds)]})
+            dealt[repeat, split.fold] = censored.index[tested].tolist()
+    return dealt
 
 
 def draw_design(dataset: Dataset, cv: CVSettings) -> Design:
-    duplicates = duplicate_pairs(dataset)
-    samples = labelled_samples(dataset.samples, duplicates)
-    patients, batches = samples["group"], declared_batches(dataset) if cv.hold_out_batches else None
-    if batches is not None:
-        samples = _with_whole_batches(samples, batches)
+    duplicates, batches = duplicate_pairs(dataset), declared_batches(dataset) if cv.hold_out_batches else None
+    patients = _groups(dataset.samples, duplicates)
+    everyone = dataset.samples.loc[patients.index].assign(group=patients)
+    is_labelled, is_followed = everyone["label"].notna(), everyone.filter(["time"]).notna().any(axis=1)
+    groups = patients[is_labelled | is_followed]
+    groups = groups if batches is None else _with_whole_batches(groups, batches)
+    samples = everyone.loc[is_labelled, ["label"]].join(groups)
     try:
-        return Design(samples, make_splits(*encode(samples, dataset.classes), cv), duplicates, patients)
+        splits = make_splits(*encode(samples, dataset.classes), cv)
     except InputError as error:
         cause = "" if batches is None else " With `hold_out_batches`, a group is all the batches that share a patient."
         raise InputError(f"Dataset '{dataset.name}': {error}{cause}") from None
+    if not is_followed.any():
+        return Design(samples, splits, duplicates, patients[is_labelled])
+    censored = _deal_censored(groups.drop(samples.index), samples["group"], splits, cv.seed)
+    follow_up = everyone.loc[is_followed, ["group", "time", "event"]]
+    return Design(samples, splits, duplicates, patients[is_labelled], follow_up, censored)

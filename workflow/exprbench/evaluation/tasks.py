@@ -17,6 +17,7 @@ from exprbench.evaluation.sources import sources_for, with_their_groups
 from exprbench.methods.context import Context
 from exprbench.model.task import Task, positive_classes
 from exprbench.model.fit import build_estimator
+from exprbench.model.follow_up import FollowUp
 from exprbench.model.variant import Variant
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.stats.scaling import standardise
@@ -69,16 +70,20 @@ class Run:
         sources = {at: sources_for(dataset, at, self.family, self.shared) for at in positives}
         library = GeneSetLibrary(**self.gene_set_files) if self.gene_set_files else None
         estimator = build_estimator(variant, {})
+        is_outcome = self.design.follow_up is not None
+        unlabelled = values.drop(samples.index).sort_index() if is_outcome or "unlabelled" in variant.entry.uses else None
+        everyone = samples.index if unlabelled is None else samples.index.append(unlabelled.index)
         return Task(
             dataset.classes,
             pd.DataFrame(rows, index=samples.index, columns=values.columns, copy=False),
             *encode(samples, dataset.classes),
             sources=sources,
             prepared={at: estimator.prepare(Context(sources[at], features, library)) for at in positives},
-            unlabelled=values.drop(samples.index).sort_index() if "unlabelled" in variant.entry.uses else None,
+            unlabelled=unlabelled,
             unlabelled_elsewhere=self._unlabelled_elsewhere([dataset, cohort] if cohort else [dataset]),
             coding=coding,
-            batches=self._batches(),
+            batches=self._batches(everyone),
+            follow_up=self._follow_up(everyone) if is_outcome else None,
         )
 
     def _gene_values(self, columns: pd.Index | None) -> pd.DataFrame:
@@ -90,12 +95,16 @@ class Run:
             raise CannotFit(f"most of its `genes` are not measured, such as {listed(unmeasured)}")
         return values if len(features) == values.shape[1] else values[features]
 
-    def _batches(self) -> Ints | None:
+    def _follow_up(self, samples: pd.Index) -> FollowUp:
+        time, event = (self.dataset.samples.loc[samples, name].to_numpy() for name in ("time", "event"))
+        return FollowUp(self.dataset.record["horizon"], time, event)
+
+    def _batches(self, samples: pd.Index) -> Ints | None:
         if not self.variant.adjust_batches:
             return None
         if (batches := declared_batches(self.dataset)) is None:
             raise CannotFit("its dataset has no `batch` to adjust")
-        return batches[self.design.samples.index].to_numpy()
+        return batches[samples].to_numpy()
 
     def _unlabelled_elsewhere(self, tested: Sequence[Dataset]) -> pd.DataFrame | None:
         """Return other cohorts' samples on their common features, without any patient of the `tested`."""

@@ -157,6 +157,11 @@ def overlap_inflation(predictions: pd.DataFrame) -> float:
     return _MEAN_INFLATION if predictions["fold"].nunique() > 1 else 1.0
 
 
+def weighting_loss(weights: pd.Series) -> float:
+    """Return how many times unequal weights increase a mean's variance (Kish 1965)."""
+    return float((weights**2).mean() / weights.mean() ** 2)
+
+
 def share_estimate(
     hits: pd.Series, predictions: pd.DataFrame, groups: pd.Series | None = None
 ) -> tuple[float, float, float]:
@@ -168,8 +173,9 @@ def share_estimate(
         return np.nan, np.nan, np.nan
     counts = (hits.index if groups is None else groups[hits.index]).value_counts().to_numpy()
     rows_per_trial = max(counts @ counts / len(hits), predictions.index.value_counts().max())
-    trials = len(hits) / rows_per_trial / overlap_inflation(predictions)
-    share, pull = float(hits.mean()), ndtri(0.975) ** 2 / trials
+    weights = pd.Series(predictions.get("weight", 1.0), predictions.index).groupby(level=0).first()[hits.index]
+    trials = len(hits) / rows_per_trial / overlap_inflation(predictions) / weighting_loss(weights)
+    share, pull = float(np.average(hits, weights=weights)), ndtri(0.975) ** 2 / trials
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
     low, high = np.clip((share + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1).tolist()
     return share, min(low, share), max(high, share)

@@ -20,7 +20,8 @@ def adjust_batches(task: Task, rows: Ints) -> Task:
     """
     if task.batches is None:
         return task
-    values, genes = task.X.to_numpy().copy(), task.gene_columns
+    everyone = pd.concat([task.X, task.unlabelled])
+    values, genes = everyone.to_numpy().copy(), task.gene_columns
     training = {batch: rows[task.batches[rows] == batch] for batch in np.unique(task.batches)}
     seen = [batch for batch, own in training.items() if len(own) >= _FEWEST_TO_ADJUST]
     grand_mean = values[rows, genes].mean(axis=0)
@@ -32,4 +33,5 @@ def adjust_batches(task: Task, rows: Ints) -> Task:
             values[members, genes] = rescaled(block, *estimates[batch]) + grand_mean
         elif not len(own) and len(members) >= _FEWEST_TO_ADJUST:
             values[members, genes] = block - block.mean(axis=0) + grand_mean
-    return replace(task, X=pd.DataFrame(values, task.X.index, task.X.columns, copy=False))
+    adjusted, n_labelled = pd.DataFrame(values, everyone.index, task.X.columns, copy=False), len(task.y)
+    return replace(task, X=adjusted[:n_labelled], unlabelled=None if task.unlabelled is None else adjusted[n_labelled:])

@@ -1,6 +1,6 @@
 """From scores to probabilities and thresholds, learned from held-out scores of training samples."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import expit, log_expit, logit, softmax, stdtrit
@@ -83,6 +83,11 @@ class Calibration:
         slope = float(softmax(log_likelihood * (n_negative + n_positive)) @ _SLOPES) if z.any() else 0.0
         intercept = float(_intercepts(slope * z[None], target.mean())[0])
         return cls(centre, spread, slope, intercept, lowest, highest)
+
+    def shifted(self, log_odds: float) -> "Calibration":
+        """Return the curve for samples among whom the class is this much more common."""
+        lowest, highest = expit(logit([self.lowest, self.highest]) + log_odds).tolist()
+        return replace(self, intercept=self.intercept + log_odds, lowest=lowest, highest=highest)
 
     def probability(self, score: Floats) -> Floats:
         z = _drawn_in(score, self.centre, self.spread)

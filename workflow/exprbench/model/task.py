@@ -9,6 +9,7 @@ import pandas as pd
 from exprbench.arrays import Ints
 from exprbench.methods.source import Source
 from exprbench.model.covariates import CovariateCoding
+from exprbench.model.follow_up import FollowUp
 
 
 def positive_classes(classes: Sequence[str]) -> list[int]:
@@ -31,7 +32,8 @@ class Task:
     unlabelled: pd.DataFrame | None = None  # of the same cohort, on the same scale
     unlabelled_elsewhere: pd.DataFrame | None = None  # of other cohorts, z-scored within each
     coding: CovariateCoding | None = None  # of the clinical covariates, which are the last columns of `X`
-    batches: Ints | None = None  # if they are to be adjusted
+    batches: Ints | None = None  # of the labelled and then the unlabelled samples, if they are to be adjusted
+    follow_up: FollowUp | None = None
 
     @property
     def n_covariates(self) -> int:

@@ -1,6 +1,7 @@
 """The sentences that answer each question of the verdict. Optimistic results play no part."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import pandas as pd
 
@@ -146,6 +147,24 @@ def _added_value(tables: Tables) -> Iterator[str]:
         )
 
 
+def _survival(tables: Tables) -> Iterator[str]:
+    leaders = tables["signal"].query("finding == 'signal'")[["dataset", "leader"]].rename(columns={"leader": "method"})
+    for row in leaders.merge(tables["survival"]).to_dict("records"):
+
+        def estimate(name: str, row: dict[str, Any] = row) -> str:
+            return f"{row[name]:.2f} ({row[f'{name}_low']:.2f} to {row[f'{name}_high']:.2f})"
+
+        sentence = (
+            f"{row['dataset']}, counting the {row['n_censored']} of {row['n_patients']} patients who were followed "
+            f"too briefly for a label: {row['method']} has a C-index of {estimate('c_index')}."
+        )
+        if pd.notna(row["hazard_ratio"]):
+            adjusted = pd.notna(row["adjusted_hazard_ratio"])
+            rest = f", or {estimate('adjusted_hazard_ratio')} allowing for the covariates" if adjusted else ""
+            sentence += f" Those whom it calls positive have a hazard ratio of {estimate('hazard_ratio')}{rest}."
+        yield sentence
+
+
 def _gene_lists(tables: Tables) -> Iterator[str]:
     for row in _honest(tables["gene_lists"]).query("n_random > 0").itertuples():
         answer = "yes" if row.p_random <= ALPHA else "not shown"
@@ -184,6 +203,7 @@ QUESTIONS: dict[str, Callable[[Tables], Iterator[str]]] = {
     "Can the data tell the methods apart?": _separation,
     "Did other studies help?": _transfer,
     "Do the genes add to the clinical variables?": _added_value,
+    "How well is the time to the event predicted?": _survival,
     "Do the listed genes beat random ones?": _gene_lists,
     "Which model can I take away?": _models,
     "Do the methods beat shuffled labels?": _shuffles,

@@ -41,13 +41,14 @@ _ALWAYS = {
     "sources source_genes modules",
     "weights": f"{_MEMBER} feature gene weight",
     "source_weights": f"{_MEMBER} source weight",
+    "importances": f"{_MEMBER} feature gene importance",
     "gene_frequency": "dataset method feature gene frequency",
     "modules": "dataset method positive module theme silhouette n_terms n_genes source_genes terms",
     "data_checks": "dataset family classes n_labelled n_unlabelled n_genes n_probes values samples_removed "
     "features_removed imputed_cells duplicate_pairs batch_finding batch_auc batch_ci_low batch_ci_high notes "
     "batch_field group_fields groups_found unnamed_groups",
     "batches": "dataset batch label n_samples field",
-    "pca": "dataset sample label pc1 pc2 pc1_variance pc2_variance",
+    "pca": "dataset sample label pc1 pc2 pc1_variance pc2_variance batch",
     "shared_samples": "dataset sample other_dataset other correlation matched_by",
     "shared_genes": "family dataset other_dataset n_genes n_in_all",
     "unavailable": "dataset stand_in reason",
@@ -65,6 +66,14 @@ _BY_ANALYSIS = {
     },
     "panel_size": {"panel_size": "dataset method n_genes auc ci_low ci_high status optimistic"},
     "genes": {"genes": "dataset positive gene log2_fold_change mean t p fdr"},
+    "outcome": {
+        "survival": "dataset method horizon n_patients n_events n_censored risk "
+        + " ".join(f"{name} {name}_low {name}_high" for name in ("c_index", "weighted_auc"))
+        + "".join(f" {name} {name}_low {name}_high {name}_p" for name in ("hazard_ratio", "adjusted_hazard_ratio"))
+        + " optimistic",
+        "kaplan_meier": "dataset method risk_group time event_free ci_low ci_high n_at_risk optimistic",
+        "survival_predictions": "dataset method part repeat fold sample label time event weight score probability predicted",
+    },
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
         "kdvs_agreement": "dataset_a dataset_b positive domain terms error_correlation significant_a "
@@ -85,7 +94,7 @@ _TEXT = (
     "dataset method status unit best_part method_a method_b datasets part positive sample label predicted class "
     "rule sources source_genes modules settings terms feature gene source module theme other other_dataset "
     "matched_by train normalisation note notes family leader finding confounded_by batch_fields "
-    "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured model"
+    "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured model batch"
 )
 _COUNTS = {("transfer_counts", "positive"), ("kdvs_agreement", "terms")}  # text in other tables
 
@@ -97,4 +106,5 @@ def text_columns(table: str) -> list[str]:
 
 def table_names(config: Config) -> list[str]:
     asked = [*config.analyses, *(["apply"] if config.apply else [])]
+    asked += ["outcome"] if any(dataset.is_outcome for dataset in config.datasets.values()) else []
     return [*_ALWAYS, *(name for analysis in asked for name in _BY_ANALYSIS[analysis])]

@@ -13,6 +13,7 @@ from exprbench.data.dataset import Dataset
 from exprbench.evaluation.design import Design, encode
 from exprbench.evaluation.metrics import combine_parts, fold_aucs
 from exprbench.evaluation.uncertainty import auc_estimate
+from exprbench.model.covariates import CovariateCoding
 from exprbench.model.task import positive_classes
 from exprbench.summary.batches import Batches, find_batches
 from exprbench.summary.signal import signal_test
@@ -31,6 +32,7 @@ class DataCheck:
     signal: dict[str, Any]  # its part of a row of signal.tsv; empty unless it is a target
     batches: pd.DataFrame
     pca: pd.DataFrame
+    covariates: pd.DataFrame | None  # as numbers
 
 
 def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared: list[str]) -> DataCheck:
@@ -58,6 +60,8 @@ def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared
         for name, cells in batches.items()
         for key, count in pd.crosstab(cells, samples["label"]).stack().items()
     ]
+    names, field = dataset.record.get("covariate_fields"), overview["batch_field"]
+    batch_of = (dataset.fields[field] if field in dataset.fields else batches.get(field, pd.Series())).reindex(dataset.samples.index).to_numpy()
     return DataCheck(
         dataset.name,
         dataset.classes,
@@ -66,7 +70,8 @@ def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared
         overview,
         signal,
         pd.DataFrame(counts, columns=["dataset", "field", "batch", "label", "n_samples"]),
-        principal_components(dataset),
+        principal_components(dataset).assign(batch=batch_of),
+        CovariateCoding.of(dataset.fields, names).encode(dataset.fields) if names else None,
     )
 
 

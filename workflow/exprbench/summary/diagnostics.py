@@ -1,7 +1,7 @@
 """How one method's calls and probabilities would serve as a diagnostic test.
 
 Each function takes its predictions on a dataset or another cohort, and `groups` by sample.
-Repeats and parts are averaged, and never narrow an interval.
+Repeats and parts are averaged, and never narrow an interval. A column `weight` allows for censoring.
 """
 
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ from scipy.special import expit, logit, ndtri
 
 from exprbench.arrays import Floats
 from exprbench.evaluation.metrics import decisions
-from exprbench.evaluation.uncertainty import mean_group_size, overlap_inflation, share_estimate
+from exprbench.evaluation.uncertainty import mean_group_size, overlap_inflation, share_estimate, weighting_loss
 
 RISK_THRESHOLDS = np.arange(1, 100) / 100
 METRICS = ("sensitivity", "specificity", "ppv", "npv", "brier", "calibration_slope")
@@ -24,7 +24,12 @@ _NEWTON_STEPS = 50
 def _by_positive(predictions: pd.DataFrame, column: str) -> Iterator[tuple[str, pd.DataFrame]]:
     """Yield each positive class's rows that have a label and `column`, indexed by sample."""
     known = decisions(predictions).dropna(subset=["label", column]).set_index("sample")
-    yield from known.assign(is_positive=known["label"] == known["positive"]).groupby("positive")
+    known = known.assign(is_positive=known["label"] == known["positive"], weight=known.get("weight", 1.0))
+    yield from known.groupby("positive")
+
+
+def _mean(values: pd.Series | Floats, rows: pd.DataFrame) -> float:
+    return float(np.average(values, weights=rows["weight"]))
 
 
 def _call_metrics(rows: pd.DataFrame, groups: pd.Series | None) -> list[tuple[float, float, float]]:
@@ -43,8 +48,9 @@ def _brier_score(rows: pd.DataFrame, n: float) -> tuple[float, float, float]:
     errors = (risk - rows["is_positive"]) ** 2
     # A small cohort may lack the confident mistakes that the probabilities themselves foresee.
     variance = max(errors.var(), (risk * (1 - risk) * (1 - 2 * risk) ** 2).mean())
-    low, high = errors.mean() * np.exp(_margins(variance / n, rows) / errors.mean())
-    return errors.mean(), low, min(high, 1.0)
+    score = _mean(errors, rows)
+    low, high = score * np.exp(_margins(variance / n, rows) / score)
+    return score, low, min(high, 1.0)
 
 
 def _calibration_slope(rows: pd.DataFrame, n: float) -> tuple[float, float, float]:
@@ -52,7 +58,8 @@ def _calibration_slope(rows: pd.DataFrame, n: float) -> tuple[float, float, floa
     log_odds, y = logit(rows["probability"].to_numpy(dtype=float)), rows["is_positive"].to_numpy()
     if np.ptp(log_odds) < 1e-6 or y.all() or not y.any():
         return _UNKNOWN
-    X, weight, coefficients = np.column_stack([np.ones(len(y)), log_odds]), n / len(y), np.zeros(2)
+    X, coefficients = np.column_stack([np.ones(len(y)), log_odds]), np.zeros(2)
+    weight = n * (rows["weight"] / rows["weight"].sum()).to_numpy()
     for _ in range(_NEWTON_STEPS):
         fitted = expit(X @ coefficients)
         information = weight * fitted * (1 - fitted)
@@ -72,7 +79,7 @@ def diagnostics(predictions: pd.DataFrame, groups: pd.Series | None = None) -> p
     risks = {}
     for positive, rows in _by_positive(predictions, "probability"):
         labels = rows["label"].groupby("sample").first()
-        n = len(labels) / mean_group_size(labels, groups)
+        n = len(labels) / mean_group_size(labels, groups) / weighting_loss(rows["weight"])
         risks[positive] = [_brier_score(rows, n), _calibration_slope(rows, n)]
     return pd.DataFrame(
         [
@@ -90,7 +97,7 @@ def confusion_matrix(predictions: pd.DataFrame, groups: pd.Series | None = None)
     for label, called in known.groupby("label")["predicted"]:
         for predicted in classes:
             share, low, high = share_estimate(called == predicted, known, groups)
-            cells.append((label, predicted, share * called.index.nunique(), share, low, high))
+            cells.append((label, predicted, (called == predicted).mean() * called.index.nunique(), share, low, high))
     return pd.DataFrame(cells, columns=["label", "predicted", "n", "share", "ci_low", "ci_high"])
 
 
@@ -105,7 +112,7 @@ def calibration_curve(predictions: pd.DataFrame, groups: pd.Series | None = None
             (
                 positive,
                 n * len(own) / len(rows),
-                own["probability"].mean(),
+                _mean(own["probability"], own),
                 *share_estimate(own["is_positive"], rows, groups),
             )
             for _, own in rows.groupby(bins)
@@ -120,5 +127,5 @@ def decision_curve(predictions: pd.DataFrame) -> pd.DataFrame:
         risk, is_positive = rows["probability"].to_numpy(), rows["is_positive"].to_numpy()
         for threshold in RISK_THRESHOLDS:
             benefit = np.where(is_positive, 1, -threshold / (1 - threshold))
-            points.append((positive, threshold, (benefit * (risk >= threshold)).mean(), benefit.mean()))
+            points.append((positive, threshold, _mean(benefit * (risk >= threshold), rows), _mean(benefit, rows)))
     return pd.DataFrame(points, columns=["positive", "threshold", "net_benefit", "treat_all"])

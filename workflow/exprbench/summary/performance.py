@@ -16,6 +16,8 @@ from exprbench.summary.classes import class_recalls, pair_aucs
 from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
 from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, decision_curve, diagnostics
 from exprbench.summary.roc import RATES, mean_curve
+from exprbench.summary.data_checks import DataCheck
+from exprbench.summary.survival import survival_tables, with_weights
 from exprbench.summary.tables import Tables
 
 _BY_RUN = (
@@ -28,10 +30,13 @@ _BY_RUN = (
     "decision_curve",
     "class_recall",
     "class_pairs",
+    "survival",
+    "kaplan_meier",
+    "survival_predictions",
 )
 
 
-def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design]) -> None:
+def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design], checks: Mapping[str, DataCheck]) -> None:
     """Add the tables of AUCs, and the tests between methods."""
     experiment, shared = tables.experiment, tables["shared_samples"]
     scheme, pairs = experiment.config.cv.scheme, experiment.comparisons
@@ -54,7 +59,7 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
         rows[-1] |= {"n_features": result.n_features, "n_rules": result.n_rules, "best_part": best}
         errors = hanley_mcneil_error(*by_part[["auc", "n_positive", "n_negative"]].to_numpy(dtype=float).T)
         found = {"predictions": result.predictions, "fold_auc": by_part.assign(se_hanley_mcneil=errors)}
-        for name, table in (*found.items(), *_details(counted, samples, scheme)):
+        for name, table in (*found.items(), *_details(counted, result.censored, designs[result.dataset], checks[result.dataset], scheme)):
             parts[name].append(table.assign(**key))
 
     tables.add_rows("auc", rows)
@@ -81,8 +86,15 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
 
 
 def _details(
-    predictions: pd.DataFrame, samples: pd.DataFrame, scheme: str
+    predictions: pd.DataFrame, censored: pd.DataFrame, design: Design, check: DataCheck, scheme: str
 ) -> Iterator[tuple[str, pd.DataFrame]]:
+    samples = design.samples.assign(group=design.patients)
+    if design.follow_up is not None:
+        horizon = check.record["horizon"]
+        follow_up = with_weights(design.follow_up, horizon)
+        everyone = pd.concat([predictions, censored[censored["part"].isin(predictions["part"])]])
+        yield from survival_tables(everyone, follow_up, horizon, check.covariates)
+        predictions = predictions.join(follow_up["weight"], on="sample")
     curve = {"false_positive_rate": RATES.round(2), "sensitivity": mean_curve(predictions).round(4)}
     yield "roc", pd.DataFrame(curve)
     yield "diagnostics", diagnostics(predictions, samples["group"])

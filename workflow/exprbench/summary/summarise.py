@@ -60,7 +60,7 @@ def summarise(
     tables = Tables(experiment)
     discovery = {name: {**ranked_terms[name], **comparators[name]} for name in ranked_terms}
     tables.add("shared_samples", shared)
-    add_performance(tables, benchmarks, designs)
+    add_performance(tables, benchmarks, designs, checks)
     add_standings(tables, checks, benchmarks, designs)
     tables.add("transfer_gain", transfer_gain(tables))
     _add_models(tables, benchmarks)
