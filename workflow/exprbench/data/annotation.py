@@ -108,7 +108,8 @@ def _distinct_genes(names: pd.Series) -> int:
 def annotation_for(ids: list[str], table: pd.DataFrame, file: InputFile) -> pd.DataFrame:
     """Return a user's annotation table with a row for each feature, in order."""
     wanted = _without_versions(pd.Series(ids, dtype="str"))
-    if _without_versions(pd.Series(table.columns[:1], dtype="str")).isin(wanted).all():  # it has no header
+    listed_ids = set(wanted)
+    if _without_versions(pd.Series(table.columns[:1], dtype="str"))[0] in listed_ids:  # it has no header
         table = pd.concat([table.columns.to_frame().T.set_axis(table.columns, axis=1), table])
     known = gene_columns(table).assign(control=are_controls([""] * len(table), table))
     if file.settings.symbol_column:
@@ -128,8 +129,10 @@ def annotation_for(ids: list[str], table: pd.DataFrame, file: InputFile) -> pd.D
     columns = list(range(table.shape[1]))
     if file.settings.id_column:
         columns = [find_column(file, "id_column", list(table.columns))]
-    keys = max((_without_versions(table.iloc[:, at]) for at in columns), key=lambda k: wanted.isin(k).sum())
-    if not wanted.isin(keys).any():
+    keys = max(
+        (_without_versions(table.iloc[:, at]) for at in columns), key=lambda k: len(set(k) & listed_ids)
+    )
+    if listed_ids.isdisjoint(keys):
         raise file.error(
             f"none of the matrix's features ({listed(ids, 3)}) is in this table. Is it for the same platform?"
         )
@@ -199,7 +202,7 @@ def _gene_in_id(name: str) -> str:
 
 
 def _from_ids(ids: list[str], meaning: str, human: bool, record: Record) -> pd.DataFrame:
-    names = [_gene_in_id(name) for name in ids]
+    names = [name if name.isalnum() else _gene_in_id(name) for name in ids]
     if len(names) > 100 and all(re.fullmatch(r"\d+_at|AFFX.*", name) for name in names):  # Brainarray's
         names = [name.removesuffix("_at") for name in names]
     genes = current_genes(names)

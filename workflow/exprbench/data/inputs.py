@@ -65,8 +65,9 @@ def read_inputs(settings: DatasetSettings, files: Files, record: Record) -> tupl
     if expression:
         first = tables[0][0] if tables else None
         matrix = read_expression(expression, first, fields_wanted(settings, tables), record)
-        if geo and geo.annotation is not None and np.isin(matrix.features, geo.annotation.index).mean() > 0.5:
-            matrix.annotation = geo.annotation[~geo.annotation.index.duplicated()].reindex(matrix.features)
+        platform = _platform_table(geo, matrix.features) if geo else pd.DataFrame()
+        if 2 * platform.notna().any(axis=1).sum() > len(matrix.features):
+            matrix.annotation = platform
     return matrix, join_tables(matrix, tables, settings, record)
 
 
@@ -111,7 +112,10 @@ def _from_geo(geo: "GeoStudy", own_values: bool, record: Record) -> Matrix:
     if "geo_accession" not in table:
         table.insert(0, "geo_accession", table.index)
     values = geo.values.reindex(columns=table.index).to_numpy(dtype=np.float64).T
-    matrix = Matrix(values, table.index.tolist(), geo.values.index.tolist(), table)
-    if geo.annotation is not None:
-        matrix.annotation = geo.annotation[~geo.annotation.index.duplicated()].reindex(matrix.features)
-    return matrix
+    features = geo.values.index.tolist()
+    return Matrix(values, table.index.tolist(), features, table, _platform_table(geo, features))
+
+
+def _platform_table(geo: "GeoStudy", features: list[str]) -> pd.DataFrame:
+    table = geo.annotation
+    return pd.DataFrame() if table is None else table[~table.index.duplicated()].reindex(features)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
-from exprbench.data.cells import column_key, folded, listed
+from exprbench.data.cells import folded, listed
 from exprbench.data.formats.raw_matrix import RawMatrix
 from exprbench.data.matrix import Matrix
 from exprbench.data.record import Record
@@ -26,8 +26,9 @@ def _doubts(features: pd.DataFrame, declared: list[str]) -> tuple[Bools, Bools, 
     """Mark the features not known to be measured and, of those, the genes' old names and the plain words."""
     names, known = features.index, features["entrez"].notna().to_numpy()
     # A name that repeats stands in for probes that have none.
-    unknown = ~(features["control"].to_numpy() | (names + "#2").isin(names) | are_measured(names.tolist()))
-    unknown[unknown] = ~names[unknown].map(column_key).isin(list(map(column_key, declared)))
+    settled = {name.removesuffix("#2") for name in names[names.str.endswith("#2")]} | set(declared)
+    unknown = ~features["control"].to_numpy() & ~(known & (names == features["symbol"].array))
+    unknown[unknown] = ~are_measured(names[unknown].tolist()) & ~names[unknown].isin(settled)
     alias = unknown & known
     alias[alias] = current_genes(names[alias].tolist())["how"] == "alias"
     unknown &= alias | ~known

@@ -38,7 +38,7 @@ def read_expression(
     """Read a matrix, or a file per sample. `table` is the sample table, and `wanted` the fields it lacks."""
     if len(files) == 1:
         return split_matrix(files[0], read_matrix(files[0]), table, wanted, record)
-    names, rows = _names_of_files(files), []
+    names, rows = _names_of_files(files), list[Floats]()
     _check_names(files[0], names)
     for file in files:
         upright, own = replace(file, settings=file.settings.replace(samples_in="columns")), Record()
@@ -174,7 +174,7 @@ def _check_header(file: InputFile, raw: RawMatrix) -> None:
 
 
 def _check_numbers(file: InputFile, raw: RawMatrix) -> None:
-    if not raw.numbers.size or np.isnan(raw.numbers).all():
+    if all(np.isnan(row).all() for row in raw.numbers):
         raise file.error(
             "no expression values were found. The file should hold numbers, with feature ids down the first "
             "column and sample names across the header, or the other way round."

@@ -2,9 +2,9 @@
 
 import gzip
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -25,82 +25,77 @@ _FORMER_SYMBOLS = {"SEPT2": "SEPTIN2", "DEC1": "DELEC1"}
 _MINOR_TYPES = {"pseudo", "unknown"}
 
 
-class _Gene(NamedTuple):
-    symbol: str
-    entrez: str
-    type: str
-    aliases: str
-    ensembl: str
-
-
 def _fold(name: str) -> str:
     """R and SurvSet write HLA-A as HLA.A and HLA_A."""
     return name.upper().replace("_", "-").replace(".", "-")
 
 
-def _index(pairs: Iterable[tuple[str, _Gene]]) -> dict[str, list[_Gene]]:
-    index: dict[str, list[_Gene]] = {}
-    for key, gene in pairs:
-        genes = index.setdefault(key, [])
-        if gene not in genes:
-            genes.append(gene)
+def _index(cells: list[str]) -> dict[str, tuple[int, ...]]:
+    """Return the rows that list each name."""
+    index: dict[str, tuple[int, ...]] = {}
+    for row, cell in enumerate(cells):
+        for name in set(cell.split("|")) if cell else ():
+            index[name] = (*index.get(name, ()), row)
     return index
 
 
+def _first_rows(names: list[str]) -> dict[str, int]:
+    """Protein-coding genes come first in the table, and keep a symbol that two genes share."""
+    return dict(zip(reversed(names), reversed(range(len(names))), strict=True))
+
+
 class _GeneTable:
-    """The bundled genes. Each index is built when first needed."""
+    """The bundled genes, each known by its row. Each index is built when first needed."""
 
     def __init__(self) -> None:
-        lines = gzip.decompress((RESOURCES / "go" / "genes.tsv.gz").read_bytes()).decode().splitlines()
-        self.genes = [_Gene._make(line.split("\t")) for line in lines[1:]]
-        # Protein-coding genes come first in the file, and keep a symbol that two genes share.
-        self.by_symbol = {gene.symbol: gene for gene in reversed(self.genes)}
-
-    @cached_property
-    def by_folded(self) -> dict[str, _Gene]:
-        return {_fold(gene.symbol): gene for gene in reversed(self.genes)}
-
-    @cached_property
-    def by_entrez(self) -> dict[str, _Gene]:
-        return {gene.entrez: gene for gene in self.genes}
-
-    @cached_property
-    def by_alias(self) -> dict[str, list[_Gene]]:
-        return _index(
-            (alias, gene) for gene in self.genes if gene.aliases for alias in _fold(gene.aliases).split("|")
+        text = gzip.decompress((RESOURCES / "go" / "genes.tsv.gz").read_bytes()).decode()
+        cells = text.removesuffix("\n").replace("\n", "\t").split("\t")
+        self.symbols, self.entrez, self.types, self.aliases, self.ensembl = (
+            cells[at::5] for at in range(5, 10)
         )
+        self.by_symbol = _first_rows(self.symbols)
 
     @cached_property
-    def by_ensembl(self) -> dict[str, list[_Gene]]:
-        return _index((key, gene) for gene in self.genes if gene.ensembl for key in gene.ensembl.split("|"))
+    def by_folded(self) -> dict[str, int]:
+        return _first_rows(_fold("\t".join(self.symbols)).split("\t"))
 
-    def resolve(self, name: str, numbers_are_dates: bool) -> tuple[_Gene | None, str]:
-        if gene := self.by_symbol.get(name):
-            return gene, "current"
+    @cached_property
+    def by_entrez(self) -> dict[str, int]:
+        return _first_rows(self.entrez)
+
+    @cached_property
+    def by_alias(self) -> dict[str, tuple[int, ...]]:
+        return _index(_fold("\t".join(self.aliases)).split("\t"))
+
+    @cached_property
+    def by_ensembl(self) -> dict[str, tuple[int, ...]]:
+        return _index(self.ensembl)
+
+    def resolve(self, name: str, numbers_are_dates: bool) -> tuple[int | None, str]:
+        if name in self.by_symbol:
+            return self.by_symbol[name], "current"
         if match := _ENSEMBL.fullmatch(name):
-            return _only(self.by_ensembl.get(match[1].upper(), []), "ensembl")
+            return self._only(self.by_ensembl.get(match[1].upper(), ()), "ensembl")
         if name.isdecimal() and not numbers_are_dates:
-            gene = self.by_entrez.get(name)
-            return gene, "entrez" if gene else "unknown"
+            return self.by_entrez.get(name), "entrez" if name in self.by_entrez else "unknown"
         folded = _fold(name)
-        if gene := self.by_folded.get(folded):
-            return gene, "letter case" if name.upper() == gene.symbol.upper() else "punctuation"
+        if (row := self.by_folded.get(folded)) is not None:
+            return row, "letter case" if name.upper() == self.symbols[row].upper() else "punctuation"
         dated = genes_behind_date(name)
         if dated:
             return (self.by_symbol[min(dated)], "date") if len(dated) == 1 else (None, "ambiguous date")
         if folded in _FORMER_SYMBOLS:
             return self.by_symbol[_FORMER_SYMBOLS[folded]], "alias"
         if folded in self.by_alias:
-            return _only(self.by_alias[folded], "alias")
+            return self._only(self.by_alias[folded], "alias")
         return None, "unknown" if dated is None else "ambiguous date"
 
-
-def _only(genes: list[_Gene], how: str) -> tuple[_Gene | None, str]:
-    """Pseudogenes inherit their parent's names, so they do not make a name ambiguous."""
-    genes = [gene for gene in genes if gene.type not in _MINOR_TYPES] or genes
-    if len(genes) == 1:
-        return genes[0], how
-    return None, "ambiguous" if genes else "unknown"
+    def _only(self, rows: Sequence[int], how: str) -> tuple[int | None, str]:
+        """Pseudogenes inherit their parent's names, so they do not make a name ambiguous."""
+        rows = [row for row in rows if self.types[row] not in _MINOR_TYPES] or rows
+        if len(rows) == 1:
+            return rows[0], how
+        return None, "ambiguous" if rows else "unknown"
 
 
 @cache
@@ -124,8 +119,8 @@ def current_genes(ids: Sequence[str]) -> pd.DataFrame:
     table = _table()
     rows: dict[str, tuple[str | None, str | None, str]] = {"": (None, None, "unknown")}
     for name in distinct:
-        gene, how = table.resolve(name, numbers_are_dates)
-        rows[name] = (gene.symbol, gene.entrez, how) if gene else (None, None, how)
+        row, how = table.resolve(name, numbers_are_dates)
+        rows[name] = (None, None, how) if row is None else (table.symbols[row], table.entrez[row], how)
     return pd.DataFrame(
         [rows[name] for name in names], index=pd.Index(ids), columns=["symbol", "entrez", "how"], dtype="str"
     )
@@ -149,7 +144,7 @@ def id_kind(genes: pd.DataFrame) -> IdKind:
     as for mouse and rat (Trp53), and "unknown" anything else, such as probe ids and row numbers.
     """
     how = genes["how"][~genes.index.duplicated()]
-    names = [name.strip() for name in how.index if isinstance(name, str) and name.strip()]
+    names = [name.strip() for name in how.index.tolist() if isinstance(name, str) and name.strip()]
     numbers = [int(name) for name in names if name.isdecimal()]
     if len(numbers) > len(names) / 2:
         # Most small numbers happen to be Entrez ids, so a high share is needed, and gaps between them.

@@ -16,7 +16,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatch
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from exprbench.config.files import FileSettings
 from exprbench.data.cells import folded
@@ -76,7 +76,7 @@ class InputFile:
         return (self.path.with_suffix("") if packed else self.path).suffix.lower()
 
     @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
+    def open(self) -> Iterator[Any]:
         """Open the decompressed bytes. Browsers unpack gzip files and keep the name, so its mark decides."""
         with self._damage_reported(), self.opener() if self.opener else self.path.open("rb") as stream:
             decompress = _DECOMPRESSORS.get(self.path.suffix.lower(), lambda plain: plain)
@@ -88,13 +88,14 @@ class InputFile:
 
     def members(self, opened: ExitStack) -> list["InputFile"]:
         """Return an archive's files, to be read in place while `opened` lasts, or else the file itself."""
+        openers: dict[str, Any]
         with self._damage_reported():
             if self.path.suffix.lower() == ".zip":
                 zipped = opened.enter_context(zipfile.ZipFile(self.path))
                 openers = {m.filename: partial(zipped.open, m) for m in zipped.infolist() if m.file_size}
             elif self.suffix in (".tar", ".tgz"):
                 tar = opened.enter_context(tarfile.open(self.path))  # noqa: SIM115
-                openers = {m.name: partial(tar.extractfile, m) for m in tar if m.isfile()}  # type: ignore[misc]
+                openers = {m.name: partial(tar.extractfile, m) for m in tar if m.isfile()}
             else:
                 return [self]
         names = sorted(name for name in openers if not Path(name).name.startswith("."))

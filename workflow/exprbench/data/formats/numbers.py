@@ -1,7 +1,5 @@
 """Turn text cells into numbers, with either decimal mark."""
 
-from contextlib import suppress
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -31,15 +29,20 @@ class NumberParser:
         self.file = file
         self.decimal: str | None = file.settings.decimal
         self.marks_thousands = self.decimal is not None
+        self.has_gaps = False
 
     def parse(self, cells: pa.StringArray, expected: Bools) -> Floats:
         """Return each cell's number, or NaN. Only the cells `expected` to be numbers show the marks."""
         numbers = np.full(len(cells), np.nan)
-        likely = cells.filter(expected)
-        self._find_marks(likely[:2000])
+        self._find_marks(cells[:3000].filter(expected[:3000]))
         if self.decimal != ",":
-            with suppress(pa.ArrowInvalid):
-                numbers[expected] = pc.cast(likely, pa.float64())
+            likely = expected
+            if self.has_gaps:  # leave out the cells that are empty or start with a letter
+                likely = expected & np.asarray(pc.and_(pc.greater(cells, "-"), pc.less(cells, ":")))
+            try:
+                numbers[likely] = pc.cast(cells.filter(likely), pa.float64())
+            except pa.ArrowInvalid:
+                self.has_gaps = True
         if len(rest := np.flatnonzero(np.isnan(numbers))):
             cells = pc.replace_substring(pc.utf8_trim_whitespace(cells.take(rest)), "\N{MINUS SIGN}", "-")
             self._find_marks(cells.filter(expected[rest]))

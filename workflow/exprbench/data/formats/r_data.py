@@ -60,7 +60,7 @@ def _from_bioconductor(thing: Any) -> Any:
         return _Container({"exprs": assays["exprs"], **assays}, thing.phenoData.data, thing.featureData.data)
     if hasattr(thing, "colData"):  # SummarizedExperiment, with or without ranges
         matrices = thing.assays.data.listData
-        assays = matrices if isinstance(matrices, Mapping) else {"1": matrices[0]}
+        assays = dict(matrices) if isinstance(matrices, Mapping) else {"1": matrices[0]}
         rows = getattr(thing, "rowRanges", thing)
         names = getattr(rows, "ranges", getattr(rows, "partitioning", rows)).NAMES
         return _Container(assays, *map(_from_bioconductor, (thing.colData, rows.elementMetadata)), names)  # type: ignore[call-arg]

@@ -71,7 +71,7 @@ class RawMatrix:
         present = ~np.isnan(part.numbers)
         cells[present] = [f"{number:.15g}" for number in part.numbers[present]]
         cells[part.text["row"], part.text["column"]] = part.text["text"]
-        return pd.DataFrame(cells.T, range(cells.shape[1]), part.rows or [""] * len(cells), dtype="str")
+        return pd.DataFrame(cells.T, range(len(cells.T)), part.rows or [""] * len(cells), dtype="str")
 
     def select_rows(self, kept: Bools) -> Self:
         if kept.all():
@@ -110,36 +110,38 @@ def from_text(file: InputFile) -> RawMatrix:
         raise file.error("there are no rows beneath the header.")
     width, parser = len(header), NumberParser(file)
     id_column = _id_column(file, header, head) if named else None
-    numeric = np.array([_numeric(cells) for cells in zip(*head[:50], strict=False)][:width])
+    numeric = np.array([_numeric(cells) for cells in zip(*head[: 2 + 20_000 // width], strict=False)][:width])
     numeric[[] if id_column is None else id_column] = False
     headed = np.flatnonzero(header)[-1] + 1
     # A row may lack text at its end, which some writers leave out when it is empty, but no number.
     needed = max(np.flatnonzero(numeric[:headed]), default=0) + 1
     kept = np.arange(width) != id_column
-    numbers, texts, lines, names, done = [], [], [], [], 0
+    numbers = bytearray()  # grows in place, where joining arrays would need the memory twice
+    places, texts, lines, names, done = [], [], [], [], 0
     for cells, block_lines, lengths in blocks:
-        filled = pc.binary_length(cells).to_numpy().reshape(-1, width) > 0
-        expected = (filled & numeric).ravel() & np.asarray(pc.less(cells, ":"))  # not a letter first
-        values = parser.parse(cells, expected).reshape(-1, width)
+        values = parser.parse(cells, np.tile(numeric, len(lengths))).reshape(-1, width)
         for short in np.flatnonzero(lengths < needed):
             if np.isfinite(values[short, kept]).any():
                 raise misaligned(file, block_lines[short], lengths[short], width)
-        row, column = np.nonzero(filled & kept & np.isnan(values))
-        text = _text_cells(row, column, pc.utf8_trim_whitespace(cells.take(row * width + column)))
-        slipped = np.isfinite(values[:, headed:]).any(axis=1)
-        slipped[text["row"][text["column"] >= headed]] = True
-        if 0 < 2 * slipped.sum() < len(slipped):
-            raise misaligned(
-                file, block_lines[slipped][0], np.flatnonzero(filled[slipped][0])[-1] + 1, headed
-            )
+        if headed < width:
+            filled = np.asarray(pc.not_equal(pc.utf8_trim_whitespace(cells), "")).reshape(-1, width)
+            slipped = np.flatnonzero(filled[:, headed:].any(axis=1))
+            if 0 < 2 * len(slipped) < len(filled):
+                length = np.flatnonzero(filled[slipped[0]])[-1] + 1
+                raise misaligned(file, block_lines[slipped[0]], length, headed)
         if id_column is not None:
-            ids = pc.utf8_trim_whitespace(cells[id_column::width])
+            ids = pc.utf8_trim_whitespace(cells.take(np.arange(id_column, len(cells), width)))
             names += pc.if_else(lengths < needed, "", ids).to_pylist()  # a footnote is no feature
-        texts.append(text.assign(row=text["row"] + done, column=(np.cumsum(kept) - 1)[text["column"]]))
-        numbers.append(values[:, 1:] if id_column == 0 else values[:, kept])
+        worded = np.flatnonzero(np.isnan(values) & kept)
+        texts.append(pc.utf8_trim_whitespace(cells.take(worded)))
+        places.append(done + worded)
+        numbers += (values[:, 1:] if id_column == 0 else values[:, kept]).tobytes()
         lines.append(block_lines)
-        done += len(values)
-    raw = RawMatrix(np.concatenate(numbers), None, header, pd.concat(texts), lines=np.concatenate(lines))
+        done += len(cells)
+    row, column = np.divmod(np.concatenate(places), width)
+    text = _text_cells(row, (np.cumsum(kept) - 1)[column], pa.chunked_array(texts))
+    values = np.frombuffer(numbers).reshape(done // width, kept.sum())
+    raw = RawMatrix(values, None, header, text, lines=np.concatenate(lines))
     if id_column is not None:
         raw.rows, raw.corner = names, header.pop(id_column)
     return _split_gct(raw, above[1]) if len(above) == 2 and above[0][:1] == ["#1.3"] else raw

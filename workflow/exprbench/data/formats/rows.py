@@ -15,7 +15,8 @@ from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.source import check_size
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
-_BLOCK_CHARACTERS = 2_000_000
+_FIRST_ROWS = 6  # the first block has at least these, however long they are
+_BLOCK_CHARACTERS = 1_500_000
 _BLOCK_CELLS = 500_000
 _LONGEST_LINE = 50_000_000
 
@@ -44,7 +45,7 @@ def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
     for row in rows:
         batch.append(row)
         cells += len(row) + 1
-        if cells > _BLOCK_CELLS:
+        if cells > _BLOCK_CELLS and len(batch) >= _FIRST_ROWS:
             yield pa.array(batch, pa.list_(pa.string()))
             batch, cells = [], 0
     if batch:
@@ -60,7 +61,7 @@ def _text_blocks(file: InputFile, text: IO[str]) -> Iterator[pa.ListArray]:
             raise file.error(f"a line is longer than the limit of {_LONGEST_LINE:,} characters.")
         return block + rest
 
-    first = read()
+    first = "".join(read() for _ in range(_FIRST_ROWS))
     delimiter = file.settings.delimiter or _find_delimiter(first.split("\n", 100)[:100])
     blocks = chain([first] if first else [], iter(read, ""))
     needless_quotes = re.compile(rf'"([^"\n{re.escape(delimiter)}]*)"(?!")')
@@ -70,7 +71,8 @@ def _text_blocks(file: InputFile, text: IO[str]) -> Iterator[pa.ListArray]:
             lines = chain.from_iterable(map(io.StringIO, chain([block], blocks)))
             yield from _batched(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
         else:
-            yield pc.split_pattern(pa.array(plain.removesuffix("\n").split("\n")), delimiter)
+            rows = pc.split_pattern(pa.array(plain.split("\n"), pa.string()), delimiter)
+            yield rows[:-1] if plain.endswith("\n") else rows
 
 
 def _find_delimiter(lines: list[str]) -> str:
