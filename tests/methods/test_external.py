@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.linear_model import RidgeClassifier, RidgeClassifierCV
 from sklearn.model_selection import GridSearchCV, GroupKFold, cross_val_predict
+from sklearn.tree import DecisionTreeClassifier
 
 from exprbench.methods.base import Assessment, Classifier
 from exprbench.methods.external import ExternalClassifier
@@ -56,6 +57,12 @@ def test_weights_and_chosen_parameters_are_described(own):
     model = fitted.describe()
     assert model.settings == {"alpha": 7}
     np.testing.assert_allclose(X @ pd.Series(model.weights) + model.intercept, fitted.decision_function(X))
+
+
+def test_feature_importances_are_described():
+    fitted = ExternalClassifier(DecisionTreeClassifier(random_state=0)).fit(X, Y)
+    expected = pd.Series(fitted.scorer().estimator.feature_importances_, X.columns)
+    assert fitted.describe().importances == expected[expected > 0].to_dict()
 
 
 def test_a_subclass_that_scores_by_itself_has_a_scorer():

@@ -4,6 +4,7 @@ from scipy import stats
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
+from exprbench.methods.common.boundary import class_gap
 from exprbench.methods.linear.dlda import DLDAClassifier
 from exprbench.methods.nonlinear.knn import KNNClassifier
 from exprbench.methods.nonlinear.naive_bayes import NaiveBayesClassifier
@@ -26,6 +27,13 @@ def test_naive_bayes_ignores_a_gene_that_was_constant_in_training():
         for Z in (X, np.c_[X, extra])
     ]
     np.testing.assert_allclose(*scores)
+
+
+def test_naive_bayes_importances_add_up_to_the_gap_between_the_classes():
+    X, y = cohort(60, 20)
+    model = NaiveBayesClassifier().fit(X, y)
+    gap = class_gap(model.decision_function(X), y)
+    assert sum(model.describe().importances.values()) == pytest.approx(gap)
 
 
 @pytest.mark.parametrize("k", [1, 3, 8])

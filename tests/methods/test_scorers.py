@@ -15,7 +15,7 @@ from methods.cohorts import cohort
 
 every_method = pytest.mark.parametrize("method", REGISTRY)
 X, Y = cohort(60, 40, effect=2)
-QUICK = {"lds": {"C": 1, "rho": 10}, "svm_rbf": {"C": 1, "gamma": 0.1}}
+QUICK = {"lds": {"C": 1, "rho": 10}, "svm_rbf": {"C": 1, "gamma": 0.1}, "signature": {"up": ["x0", "x1"]}}
 
 # Model files hold these names. Add to them, but change none.
 STORED = {
@@ -28,6 +28,7 @@ STORED = {
     "neighbours": "columns samples labels n_neighbours intercept",
     "radial": "columns samples coefficients gamma intercept",
     "lds": "columns samples labels cost rho mode intercept",
+    "pairs": "columns first second intercept",
     "external": "columns estimator names",
 }
 
@@ -60,6 +61,16 @@ def test_a_scorer_survives_storage_as_plain_arrays(method, tmp_path):
 
 
 @every_method
+def test_a_method_names_the_genes_that_it_uses_most(method):
+    described = fitted(method).describe()
+    assert bool(described.importances) != bool(described.weights or described.rules)
+    if importances := described.importances:
+        assert tuple(importances) == described.features
+        assert min(importances.values()) >= 0
+        assert int(max(importances, key=importances.get)[1:]) < 10
+
+
+@every_method
 def test_alone_a_sample_scores_as_it_does_among_others(method):
     scorer = fitted(method).scorer().alone()
     new = X[40:, scorer.columns]
@@ -86,4 +97,6 @@ for stored in pickle.load(sys.stdin.buffer):
 def test_tiny_and_constant_training_sets_give_finite_scores(method, y):
     varied = cohort(len(y), 12)[0]
     for values in (varied, varied.round(-1), np.ones_like(varied)):
-        assert np.isfinite(build(method).fit(values, y).decision_function(varied + 1)).all()
+        model = build(method).fit(values, y)
+        assert np.isfinite(model.decision_function(varied + 1)).all()
+        assert np.isfinite(list(model.describe().importances.values())).all()

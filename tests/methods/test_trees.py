@@ -26,9 +26,12 @@ def test_a_forest_tree_cuts_where_cart_does(seed):
     X.flags.writeable = False
     rng = np.random.default_rng(seed)
     copies = rng.poisson(1, len(y))
-    genes, values, _ = grow_gini_tree(X, rank_genes(X), y, copies, np.arange(6), 6, rng)
+    (genes, values, _), falls = grow_gini_tree(X, rank_genes(X), y, copies, np.arange(6), 6, rng)
     cart = DecisionTreeClassifier(max_depth=1).fit(X, y, sample_weight=copies).tree_
     assert (genes[0], values[0]) == (cart.feature[0], pytest.approx(cart.threshold[0], abs=1e-5))
+    impurities = cart.impurity * cart.weighted_n_node_samples
+    assert falls[0] == pytest.approx(impurities @ [1, -1, -1])
+    assert falls.sum() == pytest.approx(impurities[0])
     assert set(values[genes == LEAF]) == {0, 1}
 
 

@@ -27,6 +27,11 @@ def at_least(lowest: int) -> Interval:
 
 
 def check_parameters(estimator: Any) -> None:
-    """Raise `ValueError`, naming the parameter, if one breaks a constraint that the estimator declares."""
+    """Raise `ValueError`, naming the parameter, if one breaks a constraint that the estimator declares.
+
+    What no single constraint can say goes in the estimator's `_check_together`.
+    """
     if hasattr(estimator, "_parameter_constraints"):
         estimator._validate_params()
+    if hasattr(estimator, "_check_together"):
+        estimator._check_together()

@@ -18,11 +18,12 @@ class Entry:
     estimator: str  # the class's import path
     title: str
     reference: str = ""
-    scale: Literal["z", "log"] = "z"  # both are centred on the training fold; z is also rescaled
+    scale: Literal["z", "log", "none"] = "z"  # log values: z-scored or centred on the training fold, or as is
     level: Literal["genes", "probes"] = "genes"
     uses: tuple[Input, ...] = ()  # what it is given, where that exists
     supplied: tuple[str, ...] = ()  # the constructor parameters that receive it, which a config may not set
     baseline: str | None = None  # the method that its gain from sources is measured against
+    needs_params: bool = False  # its defaults alone do not make a method
     cost: float = 0.1  # CPU seconds per fit and million values, roughly; sets time limits on a cluster
     for_new_cohorts: dict[str, Any] = field(default_factory=dict)  # defaults under apply and cross_study
 

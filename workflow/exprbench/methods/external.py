@@ -67,8 +67,10 @@ class ExternalClassifier(Classifier):
         if len(weights) != len(names):
             return Description(tuple(names), settings=settings)
         used = dict(zip(names[weights != 0], weights[weights != 0].tolist(), strict=True))
+        if not is_linear:
+            return Description.ranked(used, np.maximum(weights[weights != 0], 0), settings=settings)
         intercept = float(np.sum(getattr(model, "intercept_", 0)))
-        return Description(tuple(used), used if is_linear else {}, intercept, settings=settings)
+        return Description(tuple(used), used, intercept, settings=settings)
 
 
 def _chosen_parameters(fitted: Any) -> dict[str, float | str]:

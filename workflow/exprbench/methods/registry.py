@@ -70,6 +70,26 @@ REGISTRY: dict[str, Entry] = {
     "l1l2": Entry(
         f"{_HERE}.kdvs.signature.L1L2Classifier", "One l1l2 signature", _ZYCINSKI, scale="log", level="probes"
     ),
+    "enet": Entry(
+        f"{_HERE}.linear.enet.ElasticNetClassifier",
+        "Elastic net",
+        "Friedman, Hastie and Tibshirani 2010, Journal of Statistical Software 33(1):1",
+        cost=0.3,
+    ),
+    "pam": Entry(
+        f"{_HERE}.linear.pam.ShrunkenCentroidClassifier",
+        "Nearest shrunken centroids",
+        "Tibshirani et al. 2002, PNAS 99:6567",
+        scale="log",
+    ),
+    "ktsp": Entry(
+        f"{_HERE}.nonlinear.ktsp.TopScoringPairsClassifier",
+        "Top-scoring pairs",
+        "Tan et al. 2005, Bioinformatics 21:3896",
+        scale="none",
+        cost=0.2,
+    ),
+    "signature": Entry(f"{_HERE}.linear.signature.SignatureClassifier", "Fixed signature", needs_params=True),
     "transfer": Entry(
         f"{_HERE}.transfer.full.TransferClassifier",
         "Weighted transfer",

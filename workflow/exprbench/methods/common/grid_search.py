@@ -58,6 +58,7 @@ class GridClassifier(Classifier):
     inner_folds: int
     each_setting: bool
     random_state: int | None
+    differences_: Floats  # between the class means of the `genes_`, in the units of the method's distances
 
     @abstractmethod
     def _score_grid(
@@ -80,7 +81,8 @@ class GridClassifier(Classifier):
 
     def describe(self) -> Description:
         check_is_fitted(self)
-        return Description(tuple(self._feature_names()[self.genes_]), settings=dict(self.settings_))
+        names = self._feature_names()[self.genes_]
+        return Description.ranked(names, self.differences_**2, settings=dict(self.settings_))
 
     def _grids(self) -> tuple[Floats, Floats]:
         costs, kernels = self.C, getattr(self, self._kernel_parameter)

@@ -15,6 +15,7 @@ from exprbench.methods.constraints import (
 )
 from exprbench.methods.lds.solver import solve
 from exprbench.methods.scorers.lds import LDSScorer
+from exprbench.stats.t_tests import class_moments
 
 
 class LDSClassifier(GridClassifier):
@@ -75,6 +76,7 @@ class LDSClassifier(GridClassifier):
         self.unlabelled_ = self._checked_unlabelled()
         self._tune(X, y, groups)
         self.samples_, self.labels_ = np.vstack([X[:, self.genes_], self.unlabelled_[:, self.genes_]]), y
+        self.differences_ = class_moments(self.samples_[: len(y)], y).difference
 
     def scorer(self) -> LDSScorer:
         cost, rho = self.settings_["C"], self.settings_["rho"]

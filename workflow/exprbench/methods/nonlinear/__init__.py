@@ -1,1 +1,1 @@
-"""Classifiers that go by a sample's distance from the training samples or from the class means."""
+"""Classifiers that go by a sample's distance from others or from the class means, or by its genes' order."""

@@ -11,7 +11,7 @@ from exprbench.methods.constraints import (
 from exprbench.methods.description import Description
 from exprbench.methods.scorers.neighbours import NeighbourScorer
 from exprbench.stats.selection import significant_genes
-from exprbench.stats.t_tests import pooled_t
+from exprbench.stats.t_tests import class_moments, pooled_t
 
 
 class KNNClassifier(BalancedClassifier):
@@ -55,4 +55,5 @@ class KNNClassifier(BalancedClassifier):
         return NeighbourScorer(self.genes_, self.samples_, self.labels_, k, self.intercept_)
 
     def describe(self) -> Description:
-        return Description(tuple(self._feature_names()[self.genes_]))
+        difference = class_moments(self.samples_, self.labels_).difference
+        return Description.ranked(self._feature_names()[self.genes_], difference**2)

@@ -37,4 +37,7 @@ class NaiveBayesClassifier(BalancedClassifier):
 
     def describe(self) -> Description:
         check_is_fitted(self)
-        return Description(tuple(self._feature_names()[self.genes_]))
+        # Each gene's part of the gap between the classes' mean scores, which is Jeffreys' divergence.
+        (low, high), squared = self.variances_, (self.means_[1] - self.means_[0]) ** 2
+        gaps = ((high - low) ** 2 + squared * (low + high)) / (2 * low * high)
+        return Description.ranked(self._feature_names()[self.genes_], gaps)

@@ -1,5 +1,6 @@
 """The supervised comparator of low density separation."""
 
+from collections.abc import Iterable
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,11 +10,21 @@ from exprbench.methods.common.boundary import centre_on_classes
 from exprbench.methods.common.grid_search import PAPER_GRID, Candidates, CandidatesConstraint, GridClassifier
 from exprbench.methods.common.svm import solve_svm
 from exprbench.methods.scorers.radial import RadialScorer, standardised_distances
+from exprbench.stats.scaling import standardise
+from exprbench.stats.t_tests import class_moments
+
+_SAME_KERNEL = 1e-9  # far below the solver's single precision
 
 
-def _separate(kernel: Floats, y: Ints, cost: float) -> tuple[Floats, float]:
-    """Return each training sample's coefficient, and the intercept."""
-    return centre_on_classes(solve_svm(kernel, y, cost)[0], kernel, y)
+def _separate(kernel: Floats, y: Ints, costs: Iterable[float]) -> list[tuple[Floats, float]]:
+    """Return each training sample's coefficient, and the intercept, for each of the rising `costs`."""
+    fits, binding = [], True
+    for cost in costs:
+        if binding:  # once no coefficient reaches the cost, a larger one changes nothing
+            coefficients = solve_svm(kernel, y, cost)[0]
+            binding = np.abs(coefficients).max() >= cost
+        fits.append(centre_on_classes(coefficients, kernel, y))
+    return fits
 
 
 class RadialSVMClassifier(GridClassifier):
@@ -57,8 +68,9 @@ class RadialSVMClassifier(GridClassifier):
         self._tune(X, y, groups)
         samples, gamma = X[:, self.genes_], self.settings_["gamma"]
         kernel = np.exp(-gamma * standardised_distances(samples, samples))
-        coefficients, intercept = _separate(kernel, y, self.settings_["C"])
+        [(coefficients, intercept)] = _separate(kernel, y, [self.settings_["C"]])
         self.scorer_ = RadialScorer(self.genes_, samples, coefficients, gamma, intercept - self.boundary_)
+        self.differences_ = class_moments(standardise(samples), y).difference
 
     def scorer(self) -> RadialScorer:
         return self.scorer_
@@ -69,11 +81,13 @@ class RadialSVMClassifier(GridClassifier):
         samples = X[:, genes]
         distances = standardised_distances(np.vstack([samples, held_out[:, genes]]), samples)
         scores = np.empty((len(kernels), len(costs), len(held_out)))
+        solved = np.zeros((len(y), len(y)))
         for gamma, by_cost in zip(kernels, scores, strict=True):
             within, outside = np.split(np.exp(-gamma * distances), [len(y)])
-            for cost, row in zip(costs, by_cost, strict=True):
-                coefficients, intercept = _separate(within, y, cost)
-                row[:] = outside @ coefficients + intercept
+            # With hundreds of genes, most values of gamma give one training kernel: the identity.
+            if np.abs(within - solved).max() > _SAME_KERNEL:
+                solved, fits = within, _separate(within, y, costs)
+            by_cost[:] = [outside @ coefficients + intercept for coefficients, intercept in fits]
         return scores
 
     def _usual_kernel(self) -> float:

@@ -17,6 +17,7 @@ _CLASS_NAMES = {  # each kind is also the name of its module
     "neighbours": "NeighbourScorer",
     "radial": "RadialScorer",
     "lds": "LDSScorer",
+    "pairs": "PairScorer",
     "external": "ExternalScorer",
 }
 

@@ -14,7 +14,7 @@ from exprbench.methods.constraints import (
     at_least,
 )
 from exprbench.methods.description import Description
-from exprbench.methods.scorers.trees import TreeScorer
+from exprbench.methods.scorers.trees import LEAF, TreeScorer
 from exprbench.methods.trees.kernels import grow_gini_tree, rank_genes
 
 
@@ -50,8 +50,9 @@ class ForestClassifier(BalancedClassifier):
         ]
         X, ranks, gene_order = _read_only(X), rank_genes(X), np.arange(X.shape[1])
         n_tried = math.isqrt(X.shape[1])
-        trees = [grow_gini_tree(X, ranks, y, bootstrap, gene_order, n_tried, rng) for bootstrap in copies]
-        self.trees_, self.intercept_ = TreeScorer.of(trees, 0.0), -0.5
+        grown = [grow_gini_tree(X, ranks, y, bootstrap, gene_order, n_tried, rng) for bootstrap in copies]
+        self.trees_, self.intercept_ = TreeScorer.of([tree for tree, _ in grown], 0.0), -0.5
+        self._falls = np.concatenate([falls for _, falls in grown]) / (self.n_trees * len(y))
         self._out_of_bag = np.transpose(copies) == 0
 
     def _threshold(self, X: Floats, y: Ints, groups: Ints | None) -> float:
@@ -68,7 +69,9 @@ class ForestClassifier(BalancedClassifier):
 
     def describe(self) -> Description:
         check_is_fitted(self)
-        return Description(tuple(self._feature_names()[self.trees_.columns]))
+        cuts = self.trees_.gene != LEAF
+        mean_falls = np.bincount(self.trees_.gene[cuts], self._falls[cuts])
+        return Description.ranked(self._feature_names()[self.trees_.columns], mean_falls)
 
 
 def _read_only(X: Floats) -> Floats:

@@ -130,8 +130,11 @@ def _best_gini_cut(
     n_tried: int,
     work: Ints,
     rng: np.random.Generator,
-) -> tuple[int, int]:
-    """Return a gene and the last rank below its cut. Draws go on past `n_tried` until a gene varies."""
+) -> tuple[int, int, float]:
+    """Return a gene, the last rank below its cut, and the fall in Gini impurity times the node's size.
+
+    Draws go on past `n_tried` until a gene varies.
+    """
     size, positives = total & _SAMPLES, total >> 32
     best_gene, best_rank, best = LEAF, 0, -1.0
     for draw in range(len(gene_order)):
@@ -147,21 +150,21 @@ def _best_gini_cut(
             spread = below * (size - below)
             if excess * excess > best * spread:
                 best_gene, best_rank, best = gene, work[0, cut], excess * excess / spread
-    return best_gene, best_rank
+    return best_gene, best_rank, 2 * best / size
 
 
 @njit(cache=True)
 def grow_gini_tree(
     X: Floats, ranks: Ints, y: Ints, copies: Ints, gene_order: Ints, n_tried: int, rng: np.random.Generator
-) -> tuple[Ints, Floats, Ints]:
+) -> tuple[tuple[Ints, Floats, Ints], Floats]:
     """Grow a full tree on `copies` of each sample. Genes are drawn by shuffling `gene_order` in place.
 
-    Return each node's gene, value and lower child; the upper child follows the lower.
-    The value is the threshold or, in a leaf, the share of positives.
+    Return each node's gene, value and lower child, and apart from those its fall in impurity.
+    The upper child follows the lower. The value is the threshold or, in a leaf, the share of positives.
     """
     counts, members = np.zeros(len(y), np.int64), np.zeros(len(y), np.uint64)
     genes, children = np.zeros(2 * len(y), np.int64), np.zeros(2 * len(y), np.int64)
-    values = np.zeros(2 * len(y), np.float64)
+    values, falls = np.zeros(2 * len(y), np.float64), np.zeros(2 * len(y), np.float64)
     starts, stops = np.zeros(2 * len(y), np.int64), np.zeros(2 * len(y), np.int64)
     work = np.zeros((4, len(y)), np.int64)
     for sample in range(len(y)):
@@ -179,7 +182,9 @@ def grow_gini_tree(
         gene, rank = LEAF, 0
         values[node] = (total >> 32) / (total & _SAMPLES)
         if 0 < values[node] < 1:
-            gene, rank = _best_gini_cut(ranks, here, counts, total, gene_order, n_tried, work, rng)
+            gene, rank, falls[node] = _best_gini_cut(
+                ranks, here, counts, total, gene_order, n_tried, work, rng
+            )
         genes[node] = gene
         if gene != LEAF:
             n_below, low, high = 0, -np.inf, np.inf
@@ -197,4 +202,4 @@ def grow_gini_tree(
             starts[n_nodes + 1], stops[n_nodes + 1] = stops[n_nodes], stops[node]
             n_nodes += 2
         node += 1
-    return genes[:n_nodes], values[:n_nodes], children[:n_nodes]
+    return (genes[:n_nodes], values[:n_nodes], children[:n_nodes]), falls[:n_nodes]
