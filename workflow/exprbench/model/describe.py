@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from heapq import nlargest
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from exprbench.model.task import Task
 from exprbench.stats.scaling import reciprocal
 
 Rows = list[dict[str, Any]]
-MODEL_TABLES = ("models", "rules", "weights", "source_weights", "modules")
+MODEL_TABLES = ("models", "rules", "weights", "importances", "source_weights", "modules")
 _MOST_WEIGHTS = 100
 
 
@@ -28,6 +29,7 @@ def describe(model: Model, task: Task, symbols: Mapping[str, str]) -> dict[str, 
             "models": [reader.overview(len(rules), model.tuned)],
             "rules": rules,
             "weights": weights,
+            "importances": reader.importances(),
             "source_weights": [
                 {"source": name, "weight": float(weight)}
                 for name, weight in reader.description.source_weights.items()
@@ -97,6 +99,15 @@ class _Reader:
             for name, weight in zip(names, weights, strict=True)
         ]
 
+    def importances(self) -> Rows:
+        """Return the features that a model without weights or rules relies on most, as shares of the whole."""
+        found = self.description.importances
+        total = sum(found.values()) or 1.0
+        return [
+            {"feature": name, "gene": self.symbols.get(name, name), "importance": found[name] / total}
+            for name in nlargest(_MOST_WEIGHTS, found, found.__getitem__)
+        ]
+
     def rules(self) -> Iterator[dict[str, Any]]:
         """Yield each rule with its coverage, and the one-sided p of Fisher's exact test."""
         if not self.description.rules:
@@ -108,9 +119,13 @@ class _Reader:
             matched, phrases = np.ones(len(values), dtype=bool), []
             for condition in rule.conditions:
                 at = self.features.get_loc(condition.feature)
-                matched &= (condition.low <= values[:, at]) & (values[:, at] < condition.high)
                 gene = self.symbols.get(condition.feature, condition.feature)
-                phrases.append(condition_text(condition, gene, transform.centre[at], transform.scale[at]))
+                if condition.above:
+                    matched &= values[:, at] > values[:, self.features.get_loc(condition.above)]
+                    phrases.append(f"{gene} > {self.symbols.get(condition.above, condition.above)}")
+                else:
+                    matched &= (condition.low <= values[:, at]) & (values[:, at] < condition.high)
+                    phrases.append(condition_text(condition, gene, transform.centre[at], transform.scale[at]))
             in_class, name = (task.y == self.member.positive) == bool(rule.label), names[rule.label]
             covered, correct, size = int(matched.sum()), int((matched & in_class).sum()), int(in_class.sum())
             origins = {

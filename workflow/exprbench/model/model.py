@@ -134,7 +134,7 @@ class Model:
         return pd.DataFrame(dict(zip(self.classes, shares, strict=True)))
 
     def describe(self) -> dict[str, pd.DataFrame]:
-        """Return its rows of the tables `models`, `rules`, `weights`, `source_weights` and `modules`."""
+        """Return its rows of the tables `models`, `rules`, `weights`, `importances` and so on."""
         return {name: pd.DataFrame(rows) for name, rows in self.about.get("description", {}).items()}
 
     def save(self, path: str | Path) -> None:

@@ -33,7 +33,7 @@ class Summary:
     checks: Mapping[str, DataCheck]
     designs: Mapping[str, Design]
     discovery: Discovery
-    model_features: dict[tuple[str, str], list[str]]  # of each model in the config's `heat_maps`
+    model_features: dict[tuple[str, str], list[str]]  # by dataset and method, the most used first
 
     @property
     def experiment(self) -> Experiment:
@@ -80,10 +80,7 @@ def summarise(
 
     tables.add("published", compare_with_published(tables, discovery))
     tables.add("transfer_counts", transfer_counts(tables))
-    drawn = {(item.dataset, item.method) for item in experiment.config.heat_maps}
-    features = {
-        (b.dataset, b.method): _model_features(b) for b in benchmarks if (b.dataset, b.method) in drawn
-    }
+    features = {(b.dataset, b.method): _model_features(b, checks[b.dataset]) for b in benchmarks}
     record = run_provenance(experiment, checks, provenance)
     return Summary(tables, decide(tables), record, checks, designs, discovery, features)
 
@@ -98,10 +95,11 @@ def _add_models(tables: Tables, benchmarks: Sequence[Benchmark]) -> None:
         tables.add_rows(name, rows)
 
 
-def _model_features(result: Benchmark) -> list[str]:
-    """Return the features of the rules, or else of the weights, of the model fitted on all samples."""
-    in_rules = [feature for rule in result.description.get("rules", []) for feature in rule["features"]]
-    return list(dict.fromkeys(in_rules or [row["feature"] for row in result.description.get("weights", [])]))
+def _model_features(result: Benchmark, check: DataCheck) -> list[str]:
+    """Return the genes or probes that the model of all samples shows in its rules, weights or importances."""
+    rules, weights, importances = (result.description.get(name, []) for name in ("rules", "weights", "importances"))
+    named = [feature for rule in rules for feature in rule["features"]] or [row["feature"] for row in weights + importances]
+    return [name for name in dict.fromkeys(named) if check.covariates is None or name not in check.covariates]
 
 
 def _add_data_checks(tables: Tables, checks: Mapping[str, DataCheck]) -> None:

@@ -11,7 +11,7 @@ from matplotlib.ticker import MaxNLocator
 
 from exprbench.report.figures import BLUE, GREY, PALETTE, new_figure
 
-_LONGEST_LABEL = 24
+_LONGEST_LABEL, _MOST_IN_LEGEND = 24, 38
 
 
 def _distributions(axes: Any, percentiles: Sequence[Sequence[float]], title: str) -> None:
@@ -31,6 +31,25 @@ def _shortened(label: str) -> str:
     return label if len(label) <= _LONGEST_LABEL else f"{label[:11]}…{label[-12:]}"
 
 
+def _components(axes: Any, pca: pd.DataFrame, column: str, levels: Sequence[str], title: str) -> None:
+    # Shape tells the levels apart in grey print too.
+    groups = [
+        (name, pca[column] == name, colour, marker)
+        for name, colour, marker in zip(levels, cycle(PALETTE), cycle("o^sDvP"))
+    ]
+    groups.append((f"no {column}", ~pca[column].isin(levels), GREY, "x"))
+    handles, size = [], 4 if len(pca) < 300 else 2.5
+    for name, members, colour, marker in groups:
+        if members.any():
+            look = {"color": colour, "markersize": size, "alpha": 0.8, "label": _shortened(name)}
+            handles += axes.plot(pca.loc[members, "pc1"], pca.loc[members, "pc2"], marker, **look)
+    labels = [handle.get_label() for handle in handles]
+    if len(labels) <= _MOST_IN_LEGEND:
+        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0, ncols=1 + len(labels) // 13)
+    x, y = (f"PC{n} ({pca[f'pc{n}_variance'].iloc[0]:.0%} of variance)" for n in (1, 2))
+    axes.set(title=title, xlabel=x, ylabel=y, xticks=[], yticks=[])
+
+
 def samples_overview(quantiles: Mapping[str, Any], pca: pd.DataFrame, classes: Sequence[str]) -> Figure:
     figure, (before, after, scatter) = new_figure(9.6, 2.9, 1, 3, width_ratios=(1, 1, 1.25))
     _distributions(before, quantiles["before"], "Before normalisation")
@@ -38,21 +57,11 @@ def samples_overview(quantiles: Mapping[str, Any], pca: pd.DataFrame, classes: S
     before.set_ylabel("Log expression")
     after.sharey(before)
     before.autoscale(axis="y")
-    # Shape tells the classes apart in grey print too.
-    groups = [
-        (name, pca["label"] == name, colour, marker)
-        for name, colour, marker in zip(classes, cycle(PALETTE), cycle("o^sDvP"))
-    ]
-    groups.append(("no label", pca["label"].isna(), GREY, "x"))
-    handles, size = [], 4 if len(pca) < 300 else 2.5
-    for name, members, colour, marker in groups:
-        if members.any():
-            look = {"color": colour, "markersize": size, "alpha": 0.8, "label": _shortened(name)}
-            handles += scatter.plot(pca.loc[members, "pc1"], pca.loc[members, "pc2"], marker, **look)
-    labels = [handle.get_label() for handle in handles]
-    scatter.legend(
-        handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0, ncols=1 + len(labels) // 13
-    )
-    x, y = (f"PC{n} ({pca[f'pc{n}_variance'].iloc[0]:.0%} of variance)" for n in (1, 2))
-    scatter.set(title="Principal components", xlabel=x, ylabel=y, xticks=[], yticks=[])
+    _components(scatter, pca, "label", classes, "Principal components")
+    return figure
+
+
+def components_by_batch(pca: pd.DataFrame, field: str) -> Figure:
+    figure, axes = new_figure(5.6, 2.9)
+    _components(axes, pca, "batch", sorted(pca["batch"].dropna().unique()), _shortened(field))
     return figure

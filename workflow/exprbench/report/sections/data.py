@@ -6,7 +6,7 @@ import pandas as pd
 
 from exprbench.report.figures import Figures
 from exprbench.report.html_tables import Cell, Columns, Matrix, Table, tint
-from exprbench.report.plots.data import samples_overview
+from exprbench.report.plots.data import components_by_batch, samples_overview
 from exprbench.summary.data_checks import PCA_GENES
 from exprbench.summary.summarise import Summary
 
@@ -69,6 +69,8 @@ def _details(summary: Summary, figures: Figures, row: Any) -> dict[str, Any]:
         "duplicates": design
         and Table(design.duplicates, _DUPLICATES, _MOST_ROWS, f"folds/{name}/duplicates.tsv"),
         "batch": row.batch_field and _batch_sentence(row),
+        "batch_picture": row.batch_field
+        and figures.add(f"batches/{name}", components_by_batch(check.pca, row.batch_field), f"{name}: the principal components by batch."),
         "worrying": row.batch_finding not in ("", "none"),
         "n_batches": len(counts),
         "batch_counts": _count_grid("Batch", counts.head(_MOST_ROWS), "tables/batches.tsv"),

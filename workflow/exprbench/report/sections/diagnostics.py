@@ -23,17 +23,22 @@ _DRAWN_METHODS = 3
 
 
 def metric_matrix(rows: pd.DataFrame, file: str) -> Matrix:
-    """Show rows of diagnostics.tsv as methods by metrics, each over its interval."""
-    cells, several = {}, rows["positive"].nunique() > 1
+    """Show rows of diagnostics.tsv."""
+    return estimate_matrix(rows, _METRICS, file)
+
+
+def estimate_matrix(rows: pd.DataFrame, metrics: dict[str, tuple[str, str]], file: str) -> Matrix:
+    """Show methods by metrics, each over its interval. `metrics` gives each column's heading and format."""
+    cells, several = {}, "positive" in rows and rows["positive"].nunique() > 1
     for row in rows.to_dict("records"):
         name = marked(row["method"], row["optimistic"]) + (f": {row['positive']}" if several else "")
-        for metric, (heading, spec) in _METRICS.items():
+        for metric, (heading, spec) in metrics.items():
             interval = f"{row[f'{metric}_low']:{spec}} to {row[f'{metric}_high']:{spec}}"
             known = pd.notna(row[metric])
             cells[name, heading] = (
                 Cell(f"{row[metric]:{spec}}", row[metric], (interval,)) if known else Cell(MISSING)
             )
-    return Matrix.of("Method", cells, [heading for heading, _ in _METRICS.values()], file)
+    return Matrix.of("Method", cells, [heading for heading, _ in metrics.values()], file)
 
 
 def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:

@@ -25,6 +25,7 @@ _RULES: Columns = {
     "modules": "Module",
 }
 _WEIGHTS: Columns = {"gene": "Gene", "probe": "Probe", "weight": ("Weight", "+.3g")}
+_IMPORTANCES: Columns = {"gene": "Gene", "importance": ("Share of importance", ".1%")}
 _MODULES: Columns = {
     "module": "Module",
     "theme": "Theme",
@@ -80,6 +81,7 @@ class _Models:
             _shortened(_shortened(rules, "source_genes", ", ", 3), "sources", ", ", 2), key
         )
         self.weights = _rows_by_key(weights.assign(probe=probes), key)
+        self.importances = _rows_by_key(summary.tables["importances"], key)
 
     def _fit(self, fit: Any, n_fits: int) -> dict[str, Any]:
         key = (fit.dataset, fit.method, fit.positive, fit.part)
@@ -88,6 +90,7 @@ class _Models:
             "about": fit,
             "rules": Table(rules, _RULES, max(_MOST_RULES // n_fits, 3), "tables/rules.tsv", hide_empty=True),
             "weights": Table(weights, _WEIGHTS, _MOST_WEIGHTS, "tables/weights.tsv", hide_empty=True),
+            "importances": Table(self.importances(*key), _IMPORTANCES, _MOST_WEIGHTS, "tables/importances.tsv"),
             "modules": Table(self.modules(*key[:3]), _MODULES, _MOST_MODULES // n_fits, "tables/modules.tsv"),
         }
 
