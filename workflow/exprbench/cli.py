@@ -46,6 +46,7 @@ def init(folder: Path) -> None:
 @click.argument("file")
 @click.option("--output", "-o", metavar="TSV", help="Write the table here, and not to the screen.")
 @click.option("--annotation", metavar="FILE", help="A table that gives the gene of each probe.")
+@click.option("--samples", metavar="FILE", help="A table with the clinical covariates, if the model has any.")
 @click.option("--values", metavar="KIND", help="What the numbers are, if not the kind that was trained on.")
 @click.option(
     "--normalisation",

@@ -131,7 +131,8 @@ def _declared_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
 
 
 def _covariate_fields(fields: pd.DataFrame, settings: DatasetSettings, label_fields: list[str]) -> list[str]:
-    names = list(dict.fromkeys(str(_declared_field(fields, name, "covariates").name) for name in settings.covariates))
+    read = get_field if settings.scored_only else _declared_field  # a new patient's may be unknown
+    names = list(dict.fromkeys(str(read(fields, name, "covariates").name) for name in settings.covariates))
     if used := set(names) & set(label_fields):
         raise InputError(f"covariates: '{min(used)}' makes the label, so it cannot also predict it.")
     return names

@@ -113,20 +113,20 @@ class Model:
             "abstained": abstained.ravel(),
         }
 
-    def predict(self, samples: Any, *, normalisation: str = "auto", **reading: Any) -> pd.DataFrame:
+    def predict(self, expression: Any, *, normalisation: str = "auto", **reading: Any) -> pd.DataFrame:
         """Return a row per sample with its `score`, `probability` and `predicted` class.
 
-        `samples` is a DataFrame of samples by genes, or a file's path, with values as the training data
-        were supplied. `reading` holds a dataset's keys, such as `annotation` or `values`, and a file's options.
+        `expression` is a DataFrame of samples by genes, or a file's path, with values as the training data
+        were supplied. `reading` holds a dataset's keys, such as `annotation`, `values` or `samples`, and a file's options.
         """
         from exprbench.model.predict import predict, read_samples  # here, as it imports this module
 
-        study = read_samples(samples, reading)
+        study = read_samples(self, expression, reading)
         return predict(self, study, normalisation, reading.get("values", "auto"))
 
-    def predict_proba(self, samples: Any, **settings: Any) -> pd.DataFrame:
+    def predict_proba(self, expression: Any, **settings: Any) -> pd.DataFrame:
         """Return samples by classes. The arguments are those of `predict`."""
-        table = self.predict(samples, **settings).set_index("sample")
+        table = self.predict(expression, **settings).set_index("sample")
         if len(self.classes) == 2:
             shares = [1 - table["probability"], table["probability"]]
         else:

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,6 +12,10 @@ import pandas as pd
 from exprbench.config.dataset import NONE
 from exprbench.config.files import FileSettings
 from exprbench.data.cells import listed
+from exprbench.data.fields import categories
+from exprbench.data.formats.file import InputFile
+from exprbench.data.formats.raw_matrix import text_table
+from exprbench.data.formats.read import read_table
 from exprbench.data.load import load_dataset, study_from_frames
 from exprbench.data.study import Study
 from exprbench.errors import OK, InputError, suggest
@@ -26,20 +32,27 @@ MOST_MISSING = 0.1  # of the model's features
 _NORMALISATIONS = ("auto", "sample", "cohort")
 
 
-def read_samples(samples: Any, reading: Mapping[str, Any]) -> Study:
-    """Read a file or a frame as a dataset's would be, with no labels."""
+def read_samples(model: Model, expression: Any, reading: Mapping[str, Any]) -> Study:
+    """Read a file or a frame as a dataset's would be, with no labels. Covariates may stand among the genes."""
     options = {key: value for key, value in reading.items() if key in FileSettings.model_fields}
     block = {key: reading[key] for key in reading.keys() - options} | {"label": NONE, "scored_only": True}
-    if isinstance(samples, str | os.PathLike):
-        return load_dataset(os.fspath(samples), block | {"expression": {"path": samples, **options}})
-    if isinstance(samples, pd.Series):
-        samples = samples.to_frame("sample" if samples.name is None else samples.name).T
-    if not isinstance(samples, pd.DataFrame):
-        raise InputError(
-            "Give a DataFrame of samples by genes, with the genes as its columns, or a file's path."
-        )
-    study = study_from_frames("new samples", samples, samples[[]], block | {"expression": "(in memory)"})
-    study.record.facts["order"] = samples.index.astype("str").tolist()
+    block["covariates"] = list(dict.fromkeys(model.coding.fields.tolist())) if model.coding else []
+    if isinstance(expression, str | os.PathLike):
+        file = {"path": os.fspath(expression), **options}
+        if len(model.genes):
+            return load_dataset(os.fspath(expression), block | {"expression": file})
+        table = read_table(InputFile(Path(expression), os.fspath(expression), "samples", FileSettings.of(file)))
+        expression = table.set_index(table.columns[0], drop=False)
+    if isinstance(expression, pd.Series):
+        expression = expression.to_frame("sample" if expression.name is None else expression.name).T.infer_objects()
+    if not isinstance(expression, pd.DataFrame):
+        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
+    if len(model.genes):
+        study = study_from_frames("new samples", expression, expression[[]], block)
+    else:
+        fields = text_table(expression.reset_index(drop=True)).set_axis(expression.index.astype("str"))
+        study = replace(Study.from_frame("new samples", expression[[]]), fields=fields.apply(categories))
+    study.record.facts["order"] = expression.index.astype("str").tolist()
     return study
 
 

@@ -104,6 +104,7 @@ def benchmark(
     *,
     groups: ArrayLike | None = None,
     batches: ArrayLike | None = None,
+    covariates: pd.DataFrame | None = None,
     sources: Sequence[Source] | Mapping[str, tuple[pd.DataFrame, ArrayLike]] = (),
     positive: object = None,
     name: str = "data",
@@ -119,6 +120,7 @@ def benchmark(
     y : each sample's class, missing where it has none. A Series is matched with `X` by its index.
     methods : as in a config, or scikit-learn classifiers; or a dict of either by id.
     groups, batches : each sample's patient, and its batch.
+    covariates : clinical variables by sample, for `clinical` and for methods with `covariates: true`.
     sources : other studies of the same question, as `Source`s or as {name: (X, y)}.
     positive : the class that a higher score points to. By default the last in sorted order.
     name : the dataset's name in the tables.
@@ -128,12 +130,15 @@ def benchmark(
         sources = [Source(source, *study) for source, study in sources.items()]
     if name in (source.name for source in sources):
         raise InputError(f"A source is called '{name}', as the dataset is. Give another `name`.")
-    frames = {name: _frames(X, label=y, group=groups, batch=batches)}
-    frames |= {each.name: _frames(each.expression, label=each.labels, group=each.groups) for each in sources}
+    clinical = {} if covariates is None else {str(key): cells for key, cells in pd.DataFrame(covariates).items()}
+    if taken := clinical.keys() & {"label", "group", "batch", "sample"}:
+        raise InputError(f"covariates: rename the column '{min(taken)}', as that name has another use here.")
+    frames = {name: _frames(X, {"label": y, "group": groups, "batch": batches} | clinical)}
+    frames |= {each.name: _frames(each.expression, {"label": each.labels, "group": each.groups}) for each in sources}
     blocks = {
         study: _block(fields, positive, name if sources else None) for study, (_, fields) in frames.items()
     }
-    blocks[name] |= {key: settings.pop(key) for key in _DATASET_KEYS if key in settings}
+    blocks[name] |= {"covariates": list(clinical)} | {key: settings.pop(key) for key in _DATASET_KEYS if key in settings}
     if isinstance(methods, Mapping):
         methods = [
             (item if isinstance(item, dict) else {"method": item}) | {"id": key}
@@ -153,7 +158,7 @@ def benchmark(
     return _run(experiment, given, n_jobs, progress)
 
 
-def _frames(X: Any, **columns: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
+def _frames(X: Any, columns: Mapping[str, Any]) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return the values, and the given columns as text beside them."""
     values, fields = X if isinstance(X, pd.DataFrame) else pd.DataFrame(X), {}
     for key, column in columns.items():
@@ -169,7 +174,7 @@ def _frames(X: Any, **columns: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
                 column = column[X.index]
             elif not isinstance(column.index, pd.RangeIndex) and not isinstance(X.index, pd.RangeIndex):
                 raise InputError(
-                    f"X and the {key}s name different samples. To pair them in order, pass a list."
+                    f"X and the {key} name different samples. To pair them in order, pass a list."
                 )
         fields[key] = pd.Series(list(column)).convert_dtypes().astype("str").fillna("").to_numpy()
     return values, pd.DataFrame(fields, index=values.index, dtype="str")

@@ -60,8 +60,7 @@ def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared
         for name, cells in batches.items()
         for key, count in pd.crosstab(cells, samples["label"]).stack().items()
     ]
-    names, field = dataset.record.get("covariate_fields"), overview["batch_field"]
-    batch_of = (dataset.fields[field] if field in dataset.fields else batches.get(field, pd.Series())).reindex(dataset.samples.index).to_numpy()
+    names = dataset.record.get("covariate_fields")
     return DataCheck(
         dataset.name,
         dataset.classes,
@@ -70,7 +69,7 @@ def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared
         overview,
         signal,
         pd.DataFrame(counts, columns=["dataset", "field", "batch", "label", "n_samples"]),
-        principal_components(dataset).assign(batch=batch_of),
+        principal_components(dataset).join(_batch_of(dataset, found, overview["batch_field"]), on="sample"),
         CovariateCoding.of(dataset.fields, names).encode(dataset.fields) if names else None,
     )
 
@@ -83,6 +82,12 @@ def _batches(dataset: Dataset, labels: pd.Series, groups: np.ndarray | None, dec
     named = record.get("batch_fields", [])
     fields = dataset.fields.loc[labels.index].drop(columns=own.difference(named), errors="ignore")
     return find_batches(fields, labels, groups, named)
+
+
+def _batch_of(dataset: Dataset, found: Batches, field: str) -> pd.Series:
+    """Return each sample's batch. A batch that was read out of a date or barcode is known only for the labelled."""
+    known = dataset.fields if field in dataset.record.get("batch_fields", []) else found.batches
+    return known.get(field, pd.Series(dtype="str")).rename("batch")
 
 
 def _overview(dataset: Dataset) -> dict[str, Any]:
