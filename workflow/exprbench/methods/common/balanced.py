@@ -27,7 +27,8 @@ def held_out_threshold(
         return float(score.mean())
     folds = stratified_folds(y, groups, _INNER_FOLDS, np.random.default_rng(seed))
     gaps = [class_gap(refit(train, test), y[test]) for train, test in folds]
-    return float(score.mean()) + midpoint_offset(float(y.mean()), float(np.mean(gaps or [class_gap(score, y)])))
+    gap = float(np.mean(gaps)) if gaps else class_gap(score, y)
+    return float(score.mean()) + midpoint_offset(float(y.mean()), gap)
 
 
 class BalancedClassifier(Classifier):
