@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from exprbench.methods.variant import Variant
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
