@@ -24,7 +24,7 @@ def test_older_names_and_ids_are_found_and_a_column_as_written_wins():
     described = SignatureClassifier(weights=weights).fit(X, Y).describe()
     assert described.weights == {"TP53": 1, "ESR1": 2, "SEPTIN2": -3, "HER2": 4, "MKI67": 5}
     assert described.unmeasured == ("GBP5",)
-    assert SignatureClassifier([2099]).measured(X.columns).tolist() == [1]
+    assert SignatureClassifier([2099]).fit(X, Y).describe().features == ("ESR1",)
 
 
 def test_half_of_the_genes_must_be_measured():
@@ -48,10 +48,3 @@ def test_half_of_the_genes_must_be_measured():
 def test_a_faulty_signature_is_refused_before_any_fit(params, message):
     with pytest.raises(ValueError, match=message):
         check_parameters(SignatureClassifier(**params))
-
-
-def test_a_random_signature_keeps_the_measured_genes_weights():
-    signature, rng = SignatureClassifier(["TP53", "ESR1", "GBP5"], ["KLF2"]), np.random.default_rng(0)
-    drawn = [each.fit(X, Y).describe().weights for each in signature.at_random(rng, X.columns, 20)]
-    assert all(sorted(weights.values()) == [-1, 0.5, 0.5] for weights in drawn)
-    assert set().union(*drawn) == set(X.columns)

@@ -1,6 +1,7 @@
 """A list of genes, from a config or from a file."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Container, Sequence, Set
+from functools import lru_cache
 from itertools import zip_longest
 from pathlib import Path
 
@@ -11,13 +12,17 @@ from exprbench.data.locations import local_path
 from exprbench.data.symbols import current_genes, updated_symbols
 
 
-def as_measured(names: Sequence[str], measured: Set[str]) -> list[str]:
-    """Return each name as written if that is measured, and otherwise as its current symbol."""
-    others = [name for name in names if name not in measured]
+@lru_cache(maxsize=32)  # a signature asks again in every fit
+def _current_symbols(names: tuple[str, ...]) -> dict[str, str]:
     # `updated_symbols` doubts that a few numbers are Entrez ids, but in a list of genes they are.
-    entrez = current_genes([name for name in others if name.isdecimal()])["symbol"].dropna()
-    symbols = updated_symbols(others) | entrez.to_dict()
-    return [symbols.get(name, name) for name in names]
+    entrez = current_genes([name for name in names if name.isdecimal()])["symbol"].dropna()
+    return updated_symbols(names) | dict(zip(entrez.index, entrez, strict=True))
+
+
+def as_measured(names: Sequence[str], measured: Container[str]) -> list[str]:
+    """Return each name as written if that is measured, and otherwise as its current symbol."""
+    symbols = {} if all(name in measured for name in names) else _current_symbols(tuple(names))
+    return [name if name in measured else symbols[name] for name in names]
 
 
 def read_gene_list(genes: Sequence[str] | FileSettings, measured: Set[str], key: str = "genes") -> list[str]:

@@ -13,7 +13,7 @@ import pandas as pd
 from exprbench.arrays import Bools, Ints
 from exprbench.config.dataset import NONE, DatasetSettings
 from exprbench.config.label import LabelSettings
-from exprbench.data.cells import folded
+from exprbench.data.cells import folded, listed
 from exprbench.data.features import features_of, sum_transcripts
 from exprbench.data.fields import categories, derive_fields, filter_samples, get_field, tidy_fields
 from exprbench.data.formats.file import InputFile
@@ -131,6 +131,8 @@ def _declared_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
 
 
 def _covariate_fields(fields: pd.DataFrame, settings: DatasetSettings, label_fields: list[str]) -> list[str]:
+    if settings.scored_only and settings.covariates and not settings.samples and len(fields.columns) == 1:
+        raise InputError(f"the model needs {listed(settings.covariates)} too. Give a table of them in `samples`.")
     read = get_field if settings.scored_only else _declared_field  # a new patient's may be unknown
     names = list(dict.fromkeys(str(read(fields, name, "covariates").name) for name in settings.covariates))
     if used := set(names) & set(label_fields):

@@ -56,6 +56,8 @@ class Run:
     def task(self, columns: pd.Index | None = None, cohort: Dataset | None = None) -> Task:
         """Return the task, or raise `CannotFit`. For another `cohort`, give the `columns` that it measures."""
         dataset, samples, variant = self.dataset, self.design.samples, self.variant
+        if variant.entry.fixed_genes and len(dataset.classes) > 2:
+            raise CannotFit("a signature points to one of two classes, and there are more")
         values, coding = self._gene_values(columns), None
         on_probes = variant.entry.level == "probes"
         features = dataset.features.loc[values.columns] if on_probes else values.columns.to_frame(name="symbol")

@@ -35,7 +35,8 @@ _NORMALISATIONS = ("auto", "sample", "cohort")
 def read_samples(model: Model, expression: Any, reading: Mapping[str, Any]) -> Study:
     """Read a file or a frame as a dataset's would be, with no labels. Covariates may stand among the genes."""
     options = {key: value for key, value in reading.items() if key in FileSettings.model_fields}
-    block = {key: reading[key] for key in reading.keys() - options} | {"label": NONE, "scored_only": True}
+    block = {"unmatched": "drop"} | {key: reading[key] for key in reading.keys() - options}
+    block |= {"label": NONE, "scored_only": True}
     block["covariates"] = list(dict.fromkeys(model.coding.fields.tolist())) if model.coding else []
     if isinstance(expression, str | os.PathLike):
         file = {"path": os.fspath(expression), **options}
@@ -70,13 +71,21 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
         table["predicted"] = pd.Series(dtype="str")
     table["far_from_training"], table["n_missing"] = aligned.far, missing.sum(axis=1)
     table["status"] = OK if aligned.decides else RANK_ONLY
-    order = [name for name in study.record.facts.get("order", []) if name in table.index]
-    table = (table.loc[order] if len(order) == len(table) else table).rename_axis("sample").reset_index()
+    if len(left_out := _left_out(study)):
+        table = pd.concat([table, left_out])
+    order = study.record.facts.get("order", [])
+    table = (table.loc[order] if sorted(order) == sorted(table.index) else table).rename_axis("sample").reset_index()
     table.attrs = {
         "missing": model.genes[missing.any(axis=0)].tolist(),
         "normalisation": aligned.normalisation,
     }
     return table
+
+
+def _left_out(study: Study) -> pd.DataFrame:
+    """Return the `status` of each sample that the file has and that cannot be scored."""
+    removed = study.record.removed_table().query("kind == 'sample'").drop_duplicates("name").set_index("name")
+    return ("left out: " + removed["reason"][~removed["reason"].str.endswith("not in the matrix")]).to_frame("status")
 
 
 def remarks(model: Model, table: pd.DataFrame) -> Iterator[str]:
@@ -85,7 +94,7 @@ def remarks(model: Model, table: pd.DataFrame) -> Iterator[str]:
         yield f"`score` and `probability` point to the class '{model.classes[1]}'."
     if missing := table.attrs["missing"]:
         yield f"These features are missing, and got their training means: {listed(missing, 25)}."
-    if len(far := table.loc[table["far_from_training"], "sample"]):
+    if len(far := table.loc[table["far_from_training"].eq(True), "sample"]):
         yield f"These samples are unlike the training data, so doubt their results: {listed(far, 10)}."
     if table.attrs["normalisation"] == "cohort":
         yield "Each gene was rescaled over these samples, so a sample's score depends on the others."

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from numbers import Real
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -12,7 +11,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from exprbench.arrays import Floats, Ints
-from exprbench.data.symbols import current_genes, updated_symbols
+from exprbench.data.gene_list import as_measured
 from exprbench.errors import CannotFit
 from exprbench.methods.base import Classifier
 from exprbench.methods.common.boundary import midpoint
@@ -21,13 +20,6 @@ from exprbench.methods.scorers.linear import LinearScorer
 
 Gene = str | int  # YAML reads an Entrez id as a number
 _MOST_NAMED = 20
-
-
-@lru_cache(maxsize=32)
-def _current_symbols(names: tuple[str, ...]) -> dict[str, str]:
-    # `updated_symbols` doubts numbers that are few, as a signature's are.
-    entrez = current_genes([name for name in names if name.isdecimal()])["symbol"].dropna()
-    return updated_symbols(names) | dict(zip(entrez.index, entrez, strict=True))
 
 
 class SignatureClassifier(Classifier):
@@ -78,10 +70,7 @@ class SignatureClassifier(Classifier):
     def _match(self, features: Sequence[str]) -> tuple[dict[int, float], tuple[str, ...]]:
         """Return the weights by position among the `features`, and the genes that are not there."""
         names, columns = tuple(dict.fromkeys(map(str, self._listed()))), pd.Index(features, dtype=object)
-        found = columns.get_indexer(pd.Index(names, dtype=object))
-        if (found < 0).any():
-            symbols = pd.Index([_current_symbols(names)[name] for name in names], dtype=object)
-            found = np.where(found < 0, columns.get_indexer(symbols), found)
+        found = columns.get_indexer(pd.Index(as_measured(names, columns), dtype=object))
         position = dict(zip(names, found.tolist(), strict=True))
         unmeasured = tuple(name for name in names if position[name] < 0)
         if 2 * len(unmeasured) > len(names):
@@ -97,16 +86,6 @@ class SignatureClassifier(Classifier):
             for column in measured:
                 weights[column] += sign / len(measured)
         return {column: weights[column] for column in sorted(weights) if column >= 0}, unmeasured
-
-    def measured(self, features: Sequence[str]) -> Ints:
-        """Return the positions of the signature's genes among the `features`, or raise `CannotFit`."""
-        return np.array(list(self._match(features)[0]))
-
-    def at_random(self, rng: np.random.Generator, features: Sequence[str], count: int) -> list[Self]:
-        """Return `count` unfitted signatures, each with the measured genes' weights on random `features`."""
-        weights, names = self._match(features)[0].values(), np.array(features, dtype=object)
-        draws = (rng.choice(names, len(weights), replace=False) for _ in range(count))
-        return [type(self)(weights=dict(zip(drawn, weights, strict=True))) for drawn in draws]
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         found, self.unmeasured_ = self._match(self._feature_names().tolist())
