@@ -100,6 +100,13 @@ def test_another_kind_is_recognised_and_flagged(training, new, kind, panel):
     assert (found - expected).abs().mean(axis=None) < 0.2
 
 
+def test_a_rescaled_array_is_not_flattened_by_the_trainings_floor():
+    expected, frozen = trained(SIGNAL)
+    new = study(SIGNAL / 2000)
+    new.record.facts["declared_values"] = "intensity"
+    np.testing.assert_allclose(frozen.apply(new), expected, atol=1e-5)
+
+
 def test_the_kind_can_be_given():
     frozen = trained(SIGNAL)[1]
     assert frozen.apply(study(COUNTS), values="intensity").attrs["other_kind"] == [False] * len(COUNTS)
@@ -120,6 +127,9 @@ def test_genes_are_read_by_probe_on_the_same_platform_and_by_symbol_on_another(c
         assert found.attrs["matched"] == "probes"
     found = frozen.apply(study(new, spots, ["B", "C", "A", "D"]))
     assert (found.iloc[0].tolist(), found.attrs["matched"]) == ([9, 6], "genes")
+    by_symbol = study([[1.0, 2]], ["A", "B"], ["A", "B"])
+    by_symbol.record.facts["feature_ids"] = "symbol"
+    assert normalise(by_symbol).normalisation.restricted_to(["A"]).apply(by_symbol).attrs["matched"] == "genes"
     by_probe = dataset.normalisation.restricted_to(["3", "0"], "probes")
     assert by_probe.apply(study(new, spots, genes)).iloc[0].tolist() == [1, 9]
 

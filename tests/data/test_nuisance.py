@@ -62,6 +62,13 @@ def test_the_remedy_needs_no_label_and_no_order(make, forced):
     pd.testing.assert_frame_equal(genes(values.iloc[rows, columns], Y[rows]), expected, check_like=True)
 
 
+@pytest.mark.parametrize("fold", [1, 3])
+def test_depth_that_shows_in_tpm_is_noted(fold):
+    values = counts(1, fold=fold)
+    study = Study.from_frame("d", pd.DataFrame(1e6 * values / values.sum(axis=1)[:, None]), list(map(str, Y)))
+    assert any("more zeros" in note for note in normalise(study).record["notes"]) == (fold == 3)
+
+
 def test_a_scored_cohorts_labels_are_not_looked_at():
     block = {"scored_only": True}
     pd.testing.assert_frame_equal(genes(counts(0), Y, block), genes(counts(0), None, block))

@@ -45,7 +45,9 @@ WEAK_PANEL[:8, -2:] = 0
             random.lognormal(1.8, 0.6, (12, 20)), "unknown", "log or intensity", id="a linear panel"
         ),
         pytest.param(SHARES, "unknown", "shares", id="shares"),
-        pytest.param(SHARES[:, :300], "unknown", "shares or beta", id="a panel of shares"),
+        pytest.param(SHARES[:, :300], "unknown", "shares or beta or intensity", id="a panel of shares"),
+        pytest.param(SIGNAL[:, :40] / SIGNAL[:, :40].max(), "unknown", "beta or intensity", id="below one"),
+        pytest.param(2 ** LOG_RATIOS[:, :20], "unknown", "log or ratio", id="a panel of ratios"),
         pytest.param(SIGNAL.round(), "unknown", "counts or intensity", id="rounded"),
         pytest.param(SIGNAL / 256, "unknown", "ratio", id="scaled to the median"),
         pytest.param(SIGNAL / 1000, "unknown", "log or fpkm or intensity", id="scaled otherwise"),

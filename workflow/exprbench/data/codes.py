@@ -6,7 +6,7 @@ from exprbench.arrays import Floats
 from exprbench.data.scale import ABOVE_ANY_LOG, SEQUENCED
 
 _LOW_CODES = (-99, -999, -9999)
-_HIGH_CODES = (999, 9999)
+_HIGH_CODES = (99, 999, 9999)
 
 
 def blank_codes(values: Floats, kind: str) -> tuple[float, int]:

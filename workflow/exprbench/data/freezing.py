@@ -3,20 +3,31 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from exprbench.arrays import Bools, Floats
+from exprbench.config.normalisation import NormaliseSettings
 from exprbench.data.counts import per_million
 from exprbench.data.frozen import FrozenNormalisation, Texts
+from exprbench.data.libraries import Libraries
 from exprbench.data.quantiles import mean_quantiles
 from exprbench.data.work import Work
 
 _ANCHORS = 10_000
 _TOP_ANCHORS = 500  # the highest features lie far apart, so all are taken
 _COVARIANCE_SHRINKAGE = 0.3
+
+
+class Reading(NamedTuple):
+    """How the values were read. See `FrozenNormalisation`."""
+
+    kind: str
+    looked_like: set[str]
+    undetected: float
+    floor: float
 
 
 def choose_anchors(work: Work, means: Floats, among: pd.Index) -> pd.DataFrame:
@@ -34,6 +45,54 @@ def choose_anchors(work: Work, means: Floats, among: pd.Index) -> pd.DataFrame:
     ordered.sort(axis=1)
     levels = mean_quantiles(ordered).astype(np.float32).astype(np.float64)  # which compresses to half
     return genes.iloc[chosen].to_frame().assign(level=levels).sort_index()
+
+
+def freeze(
+    work: Work, reading: Reading, steps: NormaliseSettings, anchors: pd.DataFrame, libraries: Libraries | None
+) -> FrozenNormalisation:
+    """Return the normalisation of every probe, but for what depends on a model's choice of features."""
+    facts, probes, unused = work.record.facts, work.features.index.to_numpy(dtype=str), np.zeros(0)
+    # An array's upper quartile tells its brightness.
+    shifts = (
+        libraries.depths
+        if libraries
+        else np.array(facts["quantiles"]["before"])[:, -2] * facts["quantile_normalised"]
+    )
+    frozen = FrozenNormalisation(
+        values=reading.kind,
+        looked_like=np.array(sorted(reading.looked_like)),
+        missing_is_low=steps.missing == "low",
+        undetected=reading.undetected,
+        floor=float(reading.floor),
+        ceiling=float(steps.ceiling or 0),
+        log=steps.log or reading.kind == "log",
+        tmm=steps.tmm,
+        usual_size=float(libraries.sizes.mean()) if libraries else 0.0,
+        anchor_size=1.0,
+        quantile=facts["quantile_normalised"],
+        collapse=steps.collapse,
+        features=probes[:0],
+        probes=probes,
+        probe_genes=work.features["gene"].fillna("").to_numpy(dtype=str),
+        probe_features=np.zeros(0, dtype=int),
+        anchors=anchors.index.to_numpy(dtype=str),
+        anchor_genes=anchors["gene"].to_numpy(dtype=str),
+        anchor_levels=anchors["level"].to_numpy(),
+        means=unused,
+        spreads=unused,
+        corrections=work.features["correction"].to_numpy(),
+        shift_weights=unused,
+        shift_error=0.0,
+        shift_spread=float(shifts.std()),
+    )
+    if not libraries:
+        return frozen
+    # TMM's reference is one sample, which a model may not hold. The anchors' levels stand in for it.
+    judged = [
+        frozen.library_size(row, frozen.anchor_levels) for row in libraries.some[anchors.index].to_numpy()
+    ]
+    sizes = libraries.sizes[work.samples.get_indexer(libraries.some.index)]
+    return replace(frozen, anchor_size=float(np.median(sizes / judged)))
 
 
 @dataclass(frozen=True, eq=False)

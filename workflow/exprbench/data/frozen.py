@@ -70,13 +70,13 @@ class FrozenNormalisation:
     def apply(self, study: Study, values: str = "auto") -> pd.DataFrame:
         """Return new samples by `features` on the training scale, NaN where not measured.
 
-        `attrs` has `matched` ("probes" or "genes") and, by sample, `panel` (too few features to judge its
-        distribution), `values` (its kind) and `other_kind` (not the kind that was trained on).
+        `attrs` has `matched`: "probes" if the platform's own ids agree, else "genes". By sample it has
+        `panel` (too few features to judge its distribution), `values` (its kind) and `other_kind`.
         """
         if values not in ("auto", *KINDS):
             raise InputError(f"`values: {values}` is not allowed. {suggest(values, ['auto', *KINDS])}")
         if values == "auto":
-            values = study.record.facts.get("declared_values", "auto")
+            values = study.record.facts.get("declared_values") or "auto"
         real = ~np.asarray(study.features.get("control", np.zeros(len(study.features))), dtype=bool)
         features, matrix = study.features[real], study.values.compress(real, axis=1)
         by_id = self._same_platform(features)
@@ -101,7 +101,8 @@ class FrozenNormalisation:
 
         by_feature = _read(wanted, pd.Series(range(len(self.probes)), self.probe_features), "mean")
         result = pd.DataFrame(by_feature, study.samples.index, pd.Index(self.features, dtype="str"))
-        by_probe = by_id and 2 * (features.index[probes] == self.probes[probes.index]).sum() > len(probes)
+        same_ids = by_id and 2 * (features.index[probes] == self.probes[probes.index]).sum() > len(probes)
+        by_probe = same_ids and study.record.facts.get("feature_ids", "unknown") in ("annotated", "unknown")
         result.attrs = {
             "matched": "probes" if by_probe else "genes",
             "panel": panel.tolist(),
@@ -161,6 +162,8 @@ class FrozenNormalisation:
             )
         if kind != "counts":
             floor, ceiling = (self.floor, self.ceiling) if same else (default_floor(sample, sample, kind), 0)
+            if kind == "intensity" and floor == 1 and len(sample) > LARGEST_PANEL:
+                floor = min(default_floor(sample, sample, kind), 1)  # this array may have been rescaled
             take_logs(sample, kind, floor, ceiling, self.log)
         elif not same:
             size = np.nansum(sample) or np.nan

@@ -5,7 +5,6 @@ No step is given a label. The labels only tell whether depth or gaps follow the 
 
 import copy
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,10 +19,11 @@ from exprbench.data.cells import listed
 from exprbench.data.codes import blank_codes, weakest
 from exprbench.data.dataset import Dataset, in_row_order
 from exprbench.data.filters import collapse, filter_features
-from exprbench.data.freezing import Reference, choose_anchors
+from exprbench.data.freezing import Reading, Reference, choose_anchors, freeze
 from exprbench.data.frozen import FrozenNormalisation
 from exprbench.data.gaps import check_measured, fill, fill_counts, judge_gaps
 from exprbench.data.libraries import scale_counts
+from exprbench.data.nuisance import follows_class
 from exprbench.data.plausible import check_kind, check_samples_vary
 from exprbench.data.quantiles import PERCENTILES, percentiles, quantile_normalise
 from exprbench.data.study import FEATURE_COLUMNS, Study
@@ -93,6 +93,7 @@ def _normalise(
         libraries = scale_counts(work, labels, steps)
     else:
         floor = steps.floor or (scale.default_floor(work.values, inspected, kind) if steps.log else 0)
+        _note_zeros(work, kind, undetected, labels)
         _take_logs(work, kind, logged, floor, steps)
     if steps.drop_constant and not work.alone:
         work.keep(np.nanmax(work.values, axis=0) > np.nanmin(work.values, axis=0), "the same in every sample")
@@ -122,43 +123,7 @@ def _normalise(
         "after": [percentiles(row) for row in work.values],
     }
 
-    probes, unused = work.features.index.to_numpy(dtype=str), np.zeros(0)
-    shifts = libraries.depths if libraries else np.array(before)[:, -2] * quantile
-    frozen = FrozenNormalisation(
-        values=kind,
-        looked_like=np.array(sorted(looked_like)),
-        missing_is_low=steps.missing == "low",
-        undetected=undetected,
-        floor=float(floor),
-        ceiling=float(steps.ceiling or 0),
-        log=steps.log or kind == "log",
-        tmm=steps.tmm,
-        usual_size=float(libraries.sizes.mean()) if libraries else 0.0,
-        anchor_size=1.0,
-        quantile=quantile,
-        collapse=steps.collapse,
-        features=probes[:0],
-        probes=probes,
-        probe_genes=work.features["gene"].fillna("").to_numpy(dtype=str),
-        probe_features=np.zeros(0, dtype=int),
-        anchors=anchors.index.to_numpy(dtype=str),
-        anchor_genes=anchors["gene"].to_numpy(dtype=str),
-        anchor_levels=anchors["level"].to_numpy(),
-        means=unused,
-        spreads=unused,
-        corrections=work.features["correction"].to_numpy(),
-        shift_weights=unused,
-        shift_error=0.0,
-        shift_spread=float(shifts.std()),
-    )
-    if not libraries:
-        return frozen
-    # TMM's reference is one sample, which a model may not hold. The anchors' levels stand in for it.
-    judged = [
-        frozen.library_size(row, frozen.anchor_levels) for row in libraries.some[anchors.index].to_numpy()
-    ]
-    sizes = libraries.sizes[work.samples.get_indexer(libraries.some.index)]
-    return replace(frozen, anchor_size=float(np.median(sizes / judged)))
+    return freeze(work, Reading(kind, looked_like, undetected, floor), steps, anchors, libraries)
 
 
 def _settle_kind(
@@ -168,7 +133,7 @@ def _settle_kind(
     facts = work.record.facts
     facts["values_detected"] = kind == "auto"
     if kind == "auto":
-        kind = facts.get("declared_values", "auto")
+        kind = facts.get("declared_values") or "auto"
     code, coded = blank_codes(work.values, kind)
     if coded:
         work.record.step(f"Took {code:g}, in {coded:,} cells, to mean a missing value.")
@@ -196,6 +161,15 @@ def _settle_kind(
         "already_logged": work.samples[logged].tolist(),
     }
     return kind, logged, inspected
+
+
+def _note_zeros(work: Work, kind: str, undetected: float, labels: pd.Series) -> None:
+    sequenced = kind in scale.SEQUENCED or (kind == "log" and undetected == 0)
+    if sequenced and follows_class((work.values == 0).mean(axis=1), labels):
+        work.record.note(
+            "One class has more zeros than another, as shallower sequencing would give. That can pass for a "
+            "signal, and only counts let it be removed. If you have the counts, use them."
+        )
 
 
 def _take_logs(work: Work, kind: str, logged: Bools, floor: float, steps: NormaliseSettings) -> None:

@@ -31,6 +31,8 @@ ABOVE_ANY_LOG = 50
 _FEWEST_CYCLES, _USUAL_CYCLES = 15, 40
 # A sample's FPKM sum to a billion over the mean transcript length, which is well over 300 bases.
 _ABOVE_ANY_FPKM_TOTAL = 3e6
+# Whole arrays gain up to 1.5 from a log if they are logged already, and from 2.7 if not.
+_LINEAR_GAIN = 2
 _BELOW_THE_MEDIAN = 1000
 _SAMPLES_INSPECTED = 50
 _ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
@@ -83,24 +85,24 @@ def possible_kinds(samples: Floats, origin: Origin = "unknown") -> list[str]:
     cells = samples[~np.isnan(samples)]
     lowest, median = cells.min(), np.median(cells)
     highest = np.median([top(row) for row in samples])
+    few, panel = samples.shape[1] < ENOUGH_FEATURES, samples.shape[1] <= LARGEST_PANEL
     if lowest >= 0 and cells.max() <= 1:
         if _sum_to(samples, 1):
             return ["shares"]
-        return ["beta"] if np.median(np.nansum(samples, axis=1)) > 1 else ["shares", "beta"]
+        if np.median(np.nansum(samples, axis=1)) < 1:
+            return ["shares", "beta", "intensity"]
+        return ["beta", "intensity"] if _gain_from_logs(samples) > _LINEAR_GAIN else ["beta"]
     if _are_ratios(cells, origin):
-        return ["ratio"]
+        return ["log", "ratio"] if few and origin != "two-colour" else ["ratio"]
     if lowest < 0:
         # Centred values have no log, however far they reach.
         centred = abs(median) < 1 and np.mean(cells < 0) > 0.4
         return ["log" if highest <= ABOVE_ANY_LOG or centred else "intensity"]
     if highest > ABOVE_ANY_LOG or (lowest == 0 and (cells % 1 == 0).all()):
         return _linear_kinds(samples, cells, origin)
-    # Whole arrays of logs gain up to 1.5, and linear ones from 2.7.
-    panel, gain = samples.shape[1] <= LARGEST_PANEL, _gain_from_logs(np.minimum(samples, ABOVE_ANY_LOG))
+    gain = _gain_from_logs(np.minimum(samples, ABOVE_ANY_LOG))
+    linear = gain > (np.sqrt(_LINEAR_GAIN) if few else _LINEAR_GAIN) or (panel and highest > TOP_OF_LOGS)
     cycles = panel and median > _FEWEST_CYCLES
-    linear = (
-        gain > 2 or (panel and highest > TOP_OF_LOGS) or (samples.shape[1] < ENOUGH_FEATURES and gain > 1.4)
-    )
     return ["log", *(["ct"] if cycles else []), *(_linear_kinds(samples, cells, origin) if linear else [])]
 
 
