@@ -129,7 +129,9 @@ def test_genes_are_read_by_probe_on_the_same_platform_and_by_symbol_on_another(c
     assert (found.iloc[0].tolist(), found.attrs["matched"]) == ([9, 6], "genes")
     by_symbol = study([[1.0, 2]], ["A", "B"], ["A", "B"])
     by_symbol.record.facts["feature_ids"] = "symbol"
-    assert normalise(by_symbol).normalisation.restricted_to(["A"]).apply(by_symbol).attrs["matched"] == "genes"
+    assert (
+        normalise(by_symbol).normalisation.restricted_to(["A"]).apply(by_symbol).attrs["matched"] == "genes"
+    )
     by_probe = dataset.normalisation.restricted_to(["3", "0"], "probes")
     assert by_probe.apply(study(new, spots, genes)).iloc[0].tolist() == [1, 9]
 

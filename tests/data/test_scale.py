@@ -25,10 +25,10 @@ WEAK_PANEL[:8, -2:] = 0
 @pytest.mark.parametrize(
     ("values", "origin", "kind"),
     [
-        pytest.param(COUNTS[:, DETECTED], "sequencing", "counts", id="filtered counts"),
-        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts or intensity", id="a panel of counts"),
+        pytest.param(COUNTS[:, DETECTED], "unknown", "counts", id="filtered counts"),
+        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts", id="a panel of counts"),
         pytest.param(COUNTS[:1], "unknown", "counts", id="one library"),
-        pytest.param(ESTIMATED[:, DETECTED], "sequencing", "counts", id="filtered estimated counts"),
+        pytest.param(ESTIMATED[:, DETECTED], "unknown", "counts", id="filtered estimated counts"),
         pytest.param(SCALED, "unknown", "counts", id="length-scaled counts"),
         pytest.param(SCALED[:, DETECTED], "sequencing", "counts", id="filtered length-scaled counts"),
         pytest.param(TPM[:, DETECTED], "unknown", "tpm", id="filtered TPM"),

@@ -198,7 +198,7 @@ class FrozenNormalisation:
         if not (foreign or counted or self.quantile):
             return sample
         if not foreign and abs(shift) < 2 * _FAR * np.hypot(self.shift_error, self.shift_spread):
-            # Part of a moderate shift is biology, but no more than biology could be (Efron and Morris 1972).
+            # Part of a moderate shift is biology, but no more than biology could be.
             biology = shift * self.shift_error**2 / (self.shift_error**2 + self.shift_spread**2)
             shift -= np.clip(biology, -_FAR * self.shift_error, _FAR * self.shift_error)
         if counted:

@@ -121,7 +121,7 @@ def _are_ratios(cells: Floats, origin: Origin) -> bool:
 
 
 def _gain_from_logs(samples: Floats) -> float:
-    """Return by what factor a log shrinks the features' variance, in like units (Box and Cox 1964)."""
+    """Return by what factor a log shrinks the features' variance, in like units."""
     varied = samples[:, np.fmax.reduce(samples) > np.fmin.reduce(samples)]
     if not varied.size:
         return 1
@@ -136,11 +136,13 @@ def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
     if origin in ("array", "two-colour") or (floored and origin != "sequencing"):
         return ["intensity"]
     sequenced = origin == "sequencing" or np.mean(cells == 0) > 0.002
+    uneven = np.quantile(totals, 0.9) / max(np.quantile(totals, 0.1), 1)
     # Estimated counts are still whole for the genes whose reads map nowhere else. Rounding to a few
     # significant digits makes large values whole, so only the smaller half tells.
     positive = cells[cells > 0]
     if np.mean(positive[positive <= np.median(positive)] % 1 == 0) > 0.25:
-        return ["counts"] if sequenced else ["counts", "intensity"]
+        # An array that was not scaled to the others still has its background.
+        return ["counts"] if sequenced or (uneven > 2 and lowest < 10) else ["counts", "intensity"]
     if _sum_to(samples, 1e6):
         return ["tpm"]
     if not sequenced:
@@ -148,8 +150,7 @@ def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
     if np.median(totals) > _ABOVE_ANY_FPKM_TOTAL:
         return ["counts"]
     # Fractional counts of shallow libraries look like FPKM, but for their unequal totals.
-    uneven = samples.shape[1] > LARGEST_PANEL and np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1)
-    return ["counts", "fpkm"] if uneven else ["fpkm"]
+    return ["counts", "fpkm"] if samples.shape[1] > LARGEST_PANEL and uneven > 3 else ["fpkm"]
 
 
 def _many_below_one(positive: Floats) -> bool:
