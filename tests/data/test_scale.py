@@ -25,10 +25,10 @@ WEAK_PANEL[:8, -2:] = 0
 @pytest.mark.parametrize(
     ("values", "origin", "kind"),
     [
-        pytest.param(COUNTS[:, DETECTED], "sequencing", "counts", id="filtered counts"),
-        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts or intensity", id="a panel of counts"),
+        pytest.param(COUNTS[:, DETECTED], "unknown", "counts", id="filtered counts"),
+        pytest.param(COUNTS[:, DETECTED][:, :200], "unknown", "counts", id="a panel of counts"),
         pytest.param(COUNTS[:1], "unknown", "counts", id="one library"),
-        pytest.param(ESTIMATED[:, DETECTED], "sequencing", "counts", id="filtered estimated counts"),
+        pytest.param(ESTIMATED[:, DETECTED], "unknown", "counts", id="filtered estimated counts"),
         pytest.param(SCALED, "unknown", "counts", id="length-scaled counts"),
         pytest.param(SCALED[:, DETECTED], "sequencing", "counts", id="filtered length-scaled counts"),
         pytest.param(TPM[:, DETECTED], "unknown", "tpm", id="filtered TPM"),
@@ -45,7 +45,9 @@ WEAK_PANEL[:8, -2:] = 0
             random.lognormal(1.8, 0.6, (12, 20)), "unknown", "log or intensity", id="a linear panel"
         ),
         pytest.param(SHARES, "unknown", "shares", id="shares"),
-        pytest.param(SHARES[:, :300], "unknown", "shares or beta", id="a panel of shares"),
+        pytest.param(SHARES[:, :300], "unknown", "shares or beta or intensity", id="a panel of shares"),
+        pytest.param(SIGNAL[:, :40] / SIGNAL[:, :40].max(), "unknown", "beta or intensity", id="below one"),
+        pytest.param(2 ** LOG_RATIOS[:, :20], "unknown", "log or ratio", id="a panel of ratios"),
         pytest.param(SIGNAL.round(), "unknown", "counts or intensity", id="rounded"),
         pytest.param(SIGNAL / 256, "unknown", "ratio", id="scaled to the median"),
         pytest.param(SIGNAL / 1000, "unknown", "log or fpkm or intensity", id="scaled otherwise"),

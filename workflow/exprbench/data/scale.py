@@ -31,6 +31,8 @@ ABOVE_ANY_LOG = 50
 _FEWEST_CYCLES, _USUAL_CYCLES = 15, 40
 # A sample's FPKM sum to a billion over the mean transcript length, which is well over 300 bases.
 _ABOVE_ANY_FPKM_TOTAL = 3e6
+# Whole arrays gain up to 1.5 from a log if they are logged already, and from 2.7 if not.
+_LINEAR_GAIN = 2
 _BELOW_THE_MEDIAN = 1000
 _SAMPLES_INSPECTED = 50
 _ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
@@ -83,24 +85,24 @@ def possible_kinds(samples: Floats, origin: Origin = "unknown") -> list[str]:
     cells = samples[~np.isnan(samples)]
     lowest, median = cells.min(), np.median(cells)
     highest = np.median([top(row) for row in samples])
+    few, panel = samples.shape[1] < ENOUGH_FEATURES, samples.shape[1] <= LARGEST_PANEL
     if lowest >= 0 and cells.max() <= 1:
         if _sum_to(samples, 1):
             return ["shares"]
-        return ["beta"] if np.median(np.nansum(samples, axis=1)) > 1 else ["shares", "beta"]
+        if np.median(np.nansum(samples, axis=1)) < 1:
+            return ["shares", "beta", "intensity"]
+        return ["beta", "intensity"] if _gain_from_logs(samples) > _LINEAR_GAIN else ["beta"]
     if _are_ratios(cells, origin):
-        return ["ratio"]
+        return ["log", "ratio"] if few and origin != "two-colour" else ["ratio"]
     if lowest < 0:
         # Centred values have no log, however far they reach.
         centred = abs(median) < 1 and np.mean(cells < 0) > 0.4
         return ["log" if highest <= ABOVE_ANY_LOG or centred else "intensity"]
     if highest > ABOVE_ANY_LOG or (lowest == 0 and (cells % 1 == 0).all()):
         return _linear_kinds(samples, cells, origin)
-    # Whole arrays of logs gain up to 1.5, and linear ones from 2.7.
-    panel, gain = samples.shape[1] <= LARGEST_PANEL, _gain_from_logs(np.minimum(samples, ABOVE_ANY_LOG))
+    gain = _gain_from_logs(np.minimum(samples, ABOVE_ANY_LOG))
+    linear = gain > (np.sqrt(_LINEAR_GAIN) if few else _LINEAR_GAIN) or (panel and highest > TOP_OF_LOGS)
     cycles = panel and median > _FEWEST_CYCLES
-    linear = (
-        gain > 2 or (panel and highest > TOP_OF_LOGS) or (samples.shape[1] < ENOUGH_FEATURES and gain > 1.4)
-    )
     return ["log", *(["ct"] if cycles else []), *(_linear_kinds(samples, cells, origin) if linear else [])]
 
 
@@ -119,7 +121,7 @@ def _are_ratios(cells: Floats, origin: Origin) -> bool:
 
 
 def _gain_from_logs(samples: Floats) -> float:
-    """Return by what factor a log shrinks the features' variance, in like units (Box and Cox 1964)."""
+    """Return by what factor a log shrinks the features' variance, in like units."""
     varied = samples[:, np.fmax.reduce(samples) > np.fmin.reduce(samples)]
     if not varied.size:
         return 1
@@ -134,11 +136,13 @@ def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
     if origin in ("array", "two-colour") or (floored and origin != "sequencing"):
         return ["intensity"]
     sequenced = origin == "sequencing" or np.mean(cells == 0) > 0.002
+    uneven = np.quantile(totals, 0.9) / max(np.quantile(totals, 0.1), 1)
     # Estimated counts are still whole for the genes whose reads map nowhere else. Rounding to a few
     # significant digits makes large values whole, so only the smaller half tells.
     positive = cells[cells > 0]
     if np.mean(positive[positive <= np.median(positive)] % 1 == 0) > 0.25:
-        return ["counts"] if sequenced else ["counts", "intensity"]
+        # An array that was not scaled to the others still has its background.
+        return ["counts"] if sequenced or (uneven > 2 and lowest < 10) else ["counts", "intensity"]
     if _sum_to(samples, 1e6):
         return ["tpm"]
     if not sequenced:
@@ -146,8 +150,7 @@ def _linear_kinds(samples: Floats, cells: Floats, origin: Origin) -> list[str]:
     if np.median(totals) > _ABOVE_ANY_FPKM_TOTAL:
         return ["counts"]
     # Fractional counts of shallow libraries look like FPKM, but for their unequal totals.
-    uneven = samples.shape[1] > LARGEST_PANEL and np.quantile(totals, 0.9) > 3 * np.quantile(totals, 0.1)
-    return ["counts", "fpkm"] if uneven else ["fpkm"]
+    return ["counts", "fpkm"] if samples.shape[1] > LARGEST_PANEL and uneven > 3 else ["fpkm"]
 
 
 def _many_below_one(positive: Floats) -> bool:
