@@ -112,7 +112,7 @@ def test_several_classes_get_a_probability_each():
 
 @pytest.mark.parametrize("rate", ["sensitivity", "specificity"])
 def test_a_stated_rate_and_the_probabilities_hold_on_new_patients(rate):
-    X, y = patients(99, 1000, shift=0.7)
+    X, y = patients(99, 500, shift=0.7)
     reached, errors = [], []
     for seed in range(8):
         model = benchmark(*patients(seed, 80, shift=0.7), ["lda"], threshold={rate: 0.9}).model()

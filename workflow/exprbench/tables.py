@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
+import numpy as np
 import pandas as pd
 
 # A spreadsheet runs a cell that starts with one of these, unless it is a number or the sign alone.
@@ -27,9 +28,16 @@ def _cell(value: object) -> object:
 
 def stack(tables: Iterable[pd.DataFrame], columns: Sequence[str], text: Collection[str] = ()) -> pd.DataFrame:
     """Join the rows of some tables, under these columns even if there are none. Gaps in `text` become ""."""
-    filled = [table for table in tables if len(table)] or [pd.DataFrame()]
-    joined = pd.concat(filled, ignore_index=True).reindex(columns=list(columns))
-    return joined.assign(**{name: joined[name].astype("str").fillna("") for name in columns if name in text})
+    filled = [table for table in tables if len(table)]
+    joined = pd.concat(filled, ignore_index=True) if filled else pd.DataFrame()
+    numbers, blanks = np.full(len(joined), np.nan), pd.array([""] * len(joined), dtype="str")
+
+    def column(name: str) -> Any:
+        if name not in joined:
+            return blanks if name in text else numbers
+        return joined[name].astype("str").fillna("") if name in text else joined[name]
+
+    return pd.DataFrame({name: column(name) for name in columns})
 
 
 def where(table: pd.DataFrame, **wanted: object) -> pd.DataFrame:

@@ -157,7 +157,7 @@ def overlap_inflation(predictions: pd.DataFrame) -> float:
     return _MEAN_INFLATION if predictions["fold"].nunique() > 1 else 1.0
 
 
-def weighting_loss(weights: pd.Series) -> float:
+def weighting_loss(weights: pd.Series | Floats) -> float:
     """Return how many times unequal weights increase a mean's variance (Kish 1965)."""
     return float((weights**2).mean() / weights.mean() ** 2)
 
@@ -173,7 +173,8 @@ def share_estimate(
         return np.nan, np.nan, np.nan
     counts = (hits.index if groups is None else groups[hits.index]).value_counts().to_numpy()
     rows_per_trial = max(counts @ counts / len(hits), predictions.index.value_counts().max())
-    weights = pd.Series(predictions.get("weight", 1.0), predictions.index).groupby(level=0).first()[hits.index]
+    by_sample = dict(zip(predictions.index.tolist(), predictions.get("weight", []), strict=False))
+    weights = np.array([by_sample.get(sample, 1.0) for sample in hits.index.tolist()])
     trials = len(hits) / rows_per_trial / overlap_inflation(predictions) / weighting_loss(weights)
     share, pull = float(np.average(hits, weights=weights)), ndtri(0.975) ** 2 / trials
     reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)

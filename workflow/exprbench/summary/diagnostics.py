@@ -13,6 +13,7 @@ from scipy.special import expit, logit, ndtri
 from exprbench.arrays import Floats
 from exprbench.evaluation.metrics import decisions
 from exprbench.evaluation.uncertainty import mean_group_size, overlap_inflation, share_estimate, weighting_loss
+from exprbench.tables import stack
 
 RISK_THRESHOLDS = np.arange(1, 100) / 100
 METRICS = ("sensitivity", "specificity", "ppv", "npv", "brier", "calibration_slope")
@@ -28,7 +29,7 @@ def _by_positive(predictions: pd.DataFrame, column: str) -> Iterator[tuple[str, 
     yield from known.groupby("positive")
 
 
-def _mean(values: pd.Series | Floats, rows: pd.DataFrame) -> float:
+def _mean(values: pd.Series, rows: pd.DataFrame) -> float:
     return float(np.average(values, weights=rows["weight"]))
 
 
@@ -122,10 +123,10 @@ def calibration_curve(predictions: pd.DataFrame, groups: pd.Series | None = None
 
 def decision_curve(predictions: pd.DataFrame) -> pd.DataFrame:
     """Return the net benefit (Vickers and Elkin 2006) of treating from each risk up, and of treating all."""
-    points = []
+    curves = []
     for positive, rows in _by_positive(predictions, "probability"):
-        risk, is_positive = rows["probability"].to_numpy(), rows["is_positive"].to_numpy()
-        for threshold in RISK_THRESHOLDS:
-            benefit = np.where(is_positive, 1, -threshold / (1 - threshold))
-            points.append((positive, threshold, _mean(benefit * (risk >= threshold), rows), _mean(benefit, rows)))
-    return pd.DataFrame(points, columns=["positive", "threshold", "net_benefit", "treat_all"])
+        risk, is_positive, weight = (rows[[name]].to_numpy() for name in ("probability", "is_positive", "weight"))
+        benefit = np.where(is_positive, 1, -RISK_THRESHOLDS / (1 - RISK_THRESHOLDS)) * weight / weight.sum()
+        curve = {"net_benefit": (benefit * (risk >= RISK_THRESHOLDS)).sum(axis=0), "treat_all": benefit.sum(axis=0)}
+        curves.append(pd.DataFrame({"positive": positive, "threshold": RISK_THRESHOLDS} | curve))
+    return stack(curves, ["positive", "threshold", "net_benefit", "treat_all"])

@@ -70,7 +70,11 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
         tables.add(name, *parts[name])
     tables.add("summary", method_means(aucs))
     tables.add("significance", across_datasets(aucs, pairs))
-    tables.add_rows("added_value", (row for name in designs for row in added_value(experiment, name, folds[name])))
+    for name, design in designs.items():
+        means = {method: own["auc"].mean() for method, own in folds[name].items()}
+        predictions = {result.method: result.predictions for result in benchmarks if result.dataset == name}
+        parts["added_value"].append(added_value(experiment.methods, means, predictions, design.patients).assign(dataset=name))
+    tables.add("added_value", *parts["added_value"])
     optimistic = aucs[aucs["optimistic"]].groupby("dataset")["method"].agg(set)
     tables.add(
         "within_dataset",

@@ -9,7 +9,7 @@ from scipy.linalg import orth
 from scipy.special import expit, logit, ndtr, ndtri
 
 from exprbench.arrays import Bools, Floats
-from exprbench.evaluation.metrics import decisions
+from exprbench.evaluation.metrics import decisions, rankings
 from exprbench.evaluation.uncertainty import overlap_inflation
 from exprbench.stats.scaling import standardise
 from exprbench.stats.survival import censoring_weights, kaplan_meier, log_hazard_ratio, risk_by
@@ -35,7 +35,7 @@ def _concordance(rows: pd.DataFrame, horizon: float | None) -> tuple[float, floa
     patient = pd.factorize(rows["group"])[0]
     score, time, event, weight = (rows[name].to_numpy() for name in ("score", "time", "event", "weight"))
     pairs, right = np.zeros((2, patient.max() + 1))
-    for at in rows.groupby(["part", "repeat", "fold"]).indices.values():
+    for *_, at in rankings(rows):
         if horizon is None:
             counted = _earlier_event(time[at], event[at])
         else:
