@@ -10,11 +10,17 @@ from workspace import REPOSITORY
 PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.glob("*/README.md")]
 
 
-def test_the_notebook_example_runs():
+def test_the_notebook_examples_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     names = {}
-    exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S)[1], names)
+    one_call, estimators = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S)
+    exec(estimators, names)
     assert names["search"].best_score_ > 0.7
     assert "GATA3" in names["scorecard"].describe().weights
+    X = names["X"].iloc[:, :300]
+    names |= {"X": X, "patients": X.index, "new_samples": X[:3]}
+    exec(one_call.partition("results = exprbench.run")[0], names)
+    assert (tmp_path / "my_results/report.html").exists()
 
 
 @pytest.mark.parametrize("method", REGISTRY)

@@ -3,6 +3,7 @@
 name: transfer
 methods:
   [transfer, transfer_small, rl, trl, trlfm, midclass, fuzzy, lds, kdvs, svm, lda, rf, c45, nb, plr]
+probabilities: false
 cv: {scheme: kfold, folds: 10, repeats: 3, seed: 1}
 
 datasets:

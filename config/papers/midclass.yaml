@@ -180,7 +180,7 @@ methods:
   - id: midclass_published
     method: midclass
     protocol: published
-    params: &usual {discretiser: id3, min_support: 0.05, min_interval_size: 0.05, score_variant: 1}
+    params: &usual {discretiser: id3, min_support: 0.05, min_interval_size: 0.05, score_variant: 1, prune: true, balanced: false}
     dataset_params: &published_settings
       Melanoma: {discretiser: id3, min_support: 0.1, score_variant: 2, n_genes: null}
       Breast1: {discretiser: id3, min_support: 0.05, score_variant: 1, n_genes: null}
@@ -218,13 +218,14 @@ methods:
       - Golub
       - SRBCT
 
-  # Wang and Simon 2011, whose figures the paper quotes, chose genes inside each fold.
+  # Wang and Simon 2011, whose figures the paper quotes, chose genes inside each fold. Both papers judge by accuracy,
+  # so the boundaries stay where they put them.
   - sgc_t
   - sgc_w
   - dlda
-  - knn
-  - {method: svm, select: &by_t_test {test: t, p: 0.001}}
-  - {method: rf, params: {n_trees: 100}, select: *by_t_test}
+  - {method: knn, params: {balanced: false}}
+  - {method: svm, params: {balanced: false}, select: &by_t_test {test: t, p: 0.001}}
+  - {method: rf, params: {n_trees: 100, balanced: false}, select: *by_t_test}
 
 comparisons:
   - [midclass, sgc_t]

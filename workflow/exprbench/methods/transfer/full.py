@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -46,6 +46,8 @@ class TransferClassifier(LinearClassifier):
         "random_state": [at_least(0), None],
     }
 
+    _places_boundary = True
+
     def __init__(
         self,
         signature_genes: int = 500,
@@ -55,6 +57,13 @@ class TransferClassifier(LinearClassifier):
         self.signature_genes = signature_genes
         self.sources = sources
         self.random_state = random_state
+
+    def moves_boundary(self, y: Ints) -> bool:
+        return True
+
+    def without_boundary(self) -> Self:
+        self._places_boundary = False
+        return self
 
     def prepare(self, context: Context) -> dict[str, Any]:
         return {"sources": list(context.sources)}
@@ -77,7 +86,8 @@ class TransferClassifier(LinearClassifier):
             source.name if shared else f"{source.name} (no gene in common)": share
             for source, shared, share in zip(sources, n_shared, prior.shares.tolist(), strict=True)
         }
-        self.intercept_ = -self._threshold(X, y, groups, aligned)
+        placed = self._threshold(X, y, groups, aligned) if self._places_boundary else X.mean(axis=0) @ self.weights_
+        self.intercept_ = -float(placed)
 
     def _threshold(self, X: Floats, y: Ints, groups: Ints | None, aligned: Sequence[AlignedSource]) -> float:
         def refit(train: Ints, test: Ints) -> Floats:
