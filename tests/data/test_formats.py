@@ -273,3 +273,7 @@ def test_size_limit(load, monkeypatch):
     monkeypatch.setattr(source, "MAX_VALUES", 50)
     with pytest.raises(InputError, match="beyond the limits"):
         load()
+    monkeypatch.setattr("exprbench.data.formats.numbers.NumberParser.parse", None)
+    Path("cells.csv").write_text("c," * 6000 + "\n" + f"g{',0' * 6000}\n" * 150)
+    with pytest.raises(InputError, match="beyond the limits"):  # before a wide file is parsed
+        load(expression="cells.csv")

@@ -76,6 +76,16 @@ def test_a_folder_with_a_file_for_each_sample(counts, tool):
     assert len(study.record.facts["files"]) == 4
 
 
+def test_another_quantity_can_be_chosen(counts):
+    TABLES["counts and FPKM"](counts).to_csv("x.csv")
+    with pytest.raises(InputError, match="the counts were taken"):
+        read("x.csv", values="fpkm")
+    pd.Series(counts.columns + "_fpkm", name="id").to_csv("s.csv", index=False)
+    by_table = read("x.csv", samples="s.csv", unmatched="drop", values="fpkm")
+    for study in (by_table, read({"path": "x.csv", "columns": "*_fpkm"}, values="fpkm")):
+        assert study.values == pytest.approx(RANDOM.T)
+
+
 def test_archives_are_read_in_place(counts):
     with tarfile.open("GSE1_RAW.tar", "w") as tar, zipfile.ZipFile("x.zip", "w") as zipped:
         for name, text in sample_files(counts, "old HTSeq"):

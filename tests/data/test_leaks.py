@@ -47,6 +47,12 @@ def test_old_and_new_names_of_genes_stay(study, logs):
     assert loaded.features["gene"].tolist()[-4:] == [*names[:3], "ERBB2"]
     assert "Her2" not in study(logs.assign(ERBB2=NOISE, Her2=TELLING)).features.index
     assert "Her2" not in study(logs.assign(Her2=[0, 1, 2] * 4)).features.index
+    assert "CA125" not in study(logs.assign(CA125=TELLING * 30)).features.index
+
+
+def test_features_named_in_words_stay(study, logs):
+    logs.columns = [f"C18:{n}" if n % 10 > 5 else "acid x" + "x" * n for n in range(60)]
+    assert study(logs.assign(age=range(50, 62))).features.index.tolist() == logs.columns.tolist()
 
 
 def test_among_the_genes_the_numbers_decide(study, logs):

@@ -19,7 +19,11 @@ def test_frames_give_the_study_that_files_give(load, matrix, table):
     matrix.index = [gene.replace("TP53", "P53") for gene in matrix.index]
     table["patient"] = [1, 1, 2, 2, 3, None]
     expected = load(group="patient")
-    for fields in (table, table.set_index("sample")[::-1]):
+    for fields in (
+        table.drop(columns="sample"),
+        table[::-1].reset_index(drop=True),
+        table.set_index("sample")[::-1],
+    ):
         study = study_from_frames("mine", matrix.T, fields, {"label": LABEL, "group": "patient"})
         np.testing.assert_array_equal(study.values, expected.values)
         assert study.features.equals(expected.features)

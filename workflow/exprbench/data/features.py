@@ -12,6 +12,8 @@ from exprbench.data.matrix import Matrix
 from exprbench.data.record import Record
 from exprbench.data.symbols import are_symbols
 
+_FEW_SPOTS = 2000
+
 
 def features_of(
     matrix: Matrix, settings: DatasetSettings, annotation: list[InputFile], record: Record
@@ -22,11 +24,12 @@ def features_of(
         table = annotation_for(ids, read_table(annotation[0]), annotation[0])
     else:
         # Beside ids that are genes, other genes in a table may be neighbours or families.
-        table = gene_columns(
-            own, by_content=own.size > 0 and are_symbols(ids[:: len(ids) // 500 + 1]).mean() < 0.25
-        ).assign(control=False)
-        if meaning == "auto" and "platform" in record.facts and len(own) and all(map(str.isdecimal, ids)):
-            meaning = "probes"  # a platform of Entrez ids says so in its table
+        some = ids[:: len(ids) // 500 + 1]
+        genes = own.size and np.mean(are_symbols(some) | np.char.startswith(some, "ENSG")) > 0.25
+        table = gene_columns(own, by_content=not genes).assign(control=False)
+        # Most small numbers happen to be Entrez ids. A platform of true ones says so in its table.
+        numbered = 0 < len(own) < _FEW_SPOTS and all(map(str.isdecimal, ids))
+        meaning = "probes" if numbered and meaning == "auto" and "platform" in record.facts else meaning
     if own.size:
         table["control"] = table["control"].eq(True) | are_controls(ids, own)
     features = describe_features(ids, table, meaning, record)

@@ -46,28 +46,35 @@ def _clinical(values: Floats, features: pd.DataFrame, declared: list[str]) -> tu
     unknown, alias, worded = _doubts(features, declared)
     # Among ids of the user's own, whatever is numbered is a measurement.
     measured = ~unknown if unknown.mean() < 0.75 else ~worded
-    outside = np.zeros_like(measured)
-    if measured.mean() > 0.25:
-        # One gene among clinical names, such as AFP or CRP, does not start the genes.
-        inside = measured & np.roll(measured, 1) & np.roll(measured, -1)
-        inside = inside if inside.any() else measured
-        outside = ~measured & ((np.cumsum(inside) == 0) | (np.cumsum(inside[::-1]) == 0)[::-1])
+    # One gene among clinical names, such as AFP or CRP, does not start the genes.
+    runs = measured & np.roll(measured, 1) & np.roll(measured, -1)
+    between = (np.cumsum(runs) > 0) & (np.cumsum(runs[::-1]) > 0)[::-1]
+    # Where the features themselves are named in words, as metabolites are, only the numbers can tell.
+    by_name = measured.mean() > 0.25 and between.any() and (worded & ~alias)[between].mean() < 0.1
+    outside = ~measured & ~between & by_name
     again = alias & features["entrez"].duplicated(keep=False).to_numpy()
     clinical = outside & (again | (worded & ~alias & (features.index.str.len() > 1)))
     if len(values) >= _ENOUGH_SAMPLES and (judged := outside | (worded & ~alias)).any():
-        whole, coded = _kinds_of_number(values[:, judged])
-        peers = np.flatnonzero(measured if measured.mean() > 0.25 else ~outside)
-        peers_whole, peers_coded = _kinds_of_number(values[:, peers[:: len(peers) // 500 + 1]])
-        rare = 0.02 if measured.mean() > 0.25 else 0.1
-        clinical[judged] |= np.where(whole, peers_whole.mean() < rare, peers_whole.mean() > 1 - rare)
-        clinical[judged] |= coded & (peers_coded.mean() < rare) & outside[judged]
+        peers = np.flatnonzero(measured | (not by_name))
+        clinical[judged] |= _other_numbers(
+            values[:, judged], values[:, peers[:: len(peers) // 500 + 1]], outside[judged]
+        )
     return clinical, outside & alias & worded & ~clinical
 
 
-def _kinds_of_number(values: Floats) -> tuple[Bools, Bools]:
-    """Mark the columns of whole numbers, and those of two or three such codes."""
-    whole = (np.nan_to_num(values, posinf=0, neginf=0) % 1 == 0).all(axis=0)
-    return whole, whole & pd.DataFrame(values).nunique().between(2, 3).to_numpy()
+def _other_numbers(values: Floats, peers: Floats, outside: Bools) -> Bools:
+    """Mark whole numbers among fractions, or the reverse. Outside the genes, also codes or a wide range."""
+
+    def kinds(numbers: Floats) -> tuple[Bools, Bools, Floats]:
+        frame = pd.DataFrame(numbers).where(np.isfinite(numbers))
+        whole = (frame.fillna(0) % 1 == 0).all().to_numpy()
+        return whole, whole & frame.nunique().between(2, 3).to_numpy(), (frame.max() - frame.min()).to_numpy()
+
+    (whole, coded, width), (peers_whole, peers_coded, peers_width) = kinds(values), kinds(peers)
+    rare = 0.02 + 3 / max(peers.shape[1], 60)
+    other = np.where(whole, peers_whole.mean() < rare, peers_whole.mean() > 1 - rare) & (width > 0)
+    widest = np.nan_to_num(peers_width).max()  # under 30 for logs
+    return other | outside & ((coded & (peers_coded.mean() < rare)) | ((width > 3 * widest) & (widest < 30)))
 
 
 def _ask(names: pd.Index, doubt: str) -> InputError:
@@ -89,7 +96,7 @@ def move_clinical_features(
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Turn the features that describe the samples into fields."""
     clinical, doubtful = _clinical(matrix.values, features, declared)
-    if doubtful.any() and (clinical.any() or matrix.fields.shape[1]) and not scored:
+    if doubtful.any() and (clinical.any() or matrix.fields_inside) and not scored:
         raise _ask(features.index[doubtful], "this old name of a gene stands among fields.")
     if not clinical.any():
         return features, fields

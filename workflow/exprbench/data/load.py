@@ -24,6 +24,7 @@ from exprbench.data.leaks import (
     refuse_telling_features,
     remove_copied_fields,
 )
+from exprbench.data.matching import named_in
 from exprbench.data.matrix import Matrix, split_matrix
 from exprbench.data.record import Record
 from exprbench.data.samples import accessions
@@ -46,7 +47,8 @@ def load_dataset(name: str, block: Block) -> Study:
 def study_from_frames(name: str, values: pd.DataFrame, fields: pd.DataFrame, block: Block) -> Study:
     """Label samples by genes, as `load_dataset` would from files. The block need not name any.
 
-    `fields` is paired with `values` by its index or, if that only numbers its rows, by position.
+    `fields` is paired with `values` by its index. If that only numbers its rows, a column may name the
+    samples, and otherwise they are in the same order.
     """
     with _errors_of(name), ExitStack() as opened:
         if not isinstance(block, DatasetSettings):
@@ -55,12 +57,16 @@ def study_from_frames(name: str, values: pd.DataFrame, fields: pd.DataFrame, blo
         files = open_files(block.replace(expression=None, samples=None, geo=None), record, opened)
         file = InputFile(Path(), "the values", "expression")
         file = replace(file, settings=(block.expression or file.settings).replace(samples_in="rows"))
-        numbered = isinstance(fields.index, pd.RangeIndex) and not isinstance(values.index, pd.RangeIndex)
-        by_position = numbered or fields.index.equals(values.index)
-        names, ids = (as_text(frame.index.to_series()).array for frame in (values, fields))
-        table = text_table(fields.reset_index(drop=True) if by_position else fields.set_axis(ids))
-        table.attrs["by_position"] = by_position
-        tables = [(table, InputFile(Path(), "the labels", "samples"))] if fields.shape[1] else []
+        names, ids = (as_text(frame.index.to_series()).tolist() for frame in (values, fields))
+        table, labels = text_table(fields.reset_index(drop=True)), InputFile(Path(), "the labels", "samples")
+        if fields.index.equals(values.index):
+            table.attrs["by_position"] = True
+        elif isinstance(fields.index, pd.RangeIndex) and not isinstance(values.index, pd.RangeIndex):
+            table.attrs["by_position"] = not named_in(names, table).all()
+        else:
+            table.insert(0, "sample", ids, allow_duplicates=True)
+            labels = replace(labels, settings=labels.settings.replace(id_column="sample"))
+        tables = [(table, labels)] if fields.shape[1] else []
         raw = replace(from_frame(file, values.set_axis(names)).transposed(), samples=pd.DataFrame())
         matrix = split_matrix(file, raw, None, fields_wanted(block, tables), record)
         return _study(name, matrix, join_tables(matrix, tables, block, record), block, files, record)
@@ -78,9 +84,20 @@ def _study(
     name: str, matrix: Matrix, fields: pd.DataFrame, settings: DatasetSettings, files: Files, record: Record
 ) -> Study:
     record.facts |= {"samples_read": len(matrix.samples), "features_read": len(matrix.features)}
+    if (
+        record.facts.get("quantity_of")
+        and record.facts.get("declared_values") == "counts"
+        and settings.values in ("tpm", "fpkm")
+    ):
+        raise InputError(
+            f"the counts were taken from this table of {record.facts['quantity_of']}. Remove `values`, "
+            'or name the quantity, as in `expression: {path: ..., columns: TPM}` or `columns: "*_fpkm"`.'
+        )
     features = features_of(matrix, settings, files.get("annotation", []), record)
     declared = settings.expression.features if settings.expression else []
-    mixed = "platform" not in record.facts  # GEO keeps the fields apart from the values
+    mixed = "platform" not in record.facts or files.get(
+        "expression"
+    )  # GEO keeps the fields apart from the values
     if mixed:
         features, fields = move_clinical_features(
             matrix, features, fields, declared, settings.scored_only, record

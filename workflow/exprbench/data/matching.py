@@ -56,6 +56,11 @@ def _pair_by_start(names: Sequence[str], cells: Sequence[str]) -> Ints:
     return np.array(rows, dtype=int)
 
 
+def named_exactly(names: Sequence[str], table: pd.DataFrame | None) -> Bools:
+    cells = set() if table is None else set(table.to_numpy().ravel()) - {""}
+    return np.array([name in cells for name in names], dtype=bool)
+
+
 def named_in(names: Sequence[str], table: pd.DataFrame) -> Bools:
     """Mark the names that occur in the one column of the table that has most of them."""
     found = [np.zeros(len(names), dtype=bool)]

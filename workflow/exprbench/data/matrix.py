@@ -12,11 +12,11 @@ from exprbench.data.formats.layouts import find_layout
 from exprbench.data.formats.raw_matrix import RawMatrix
 from exprbench.data.formats.read import read_matrix
 from exprbench.data.formats.source import MAX_SAMPLES, check_size
-from exprbench.data.matching import FILE_ENDING
+from exprbench.data.matching import FILE_ENDING, named_exactly
 from exprbench.data.record import Record
 from exprbench.data.sample_columns import sample_names, samples_in_rows
 from exprbench.data.symbols import are_measured
-from exprbench.errors import suggest
+from exprbench.errors import InputError, suggest
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Matrix:
     annotation: pd.DataFrame = field(default_factory=pd.DataFrame)
     samples_named: bool = True
     features_named: bool = True
+    fields_inside: bool = False  # whether any stood among the features
 
 
 def read_expression(
@@ -40,28 +41,40 @@ def read_expression(
         return split_matrix(files[0], read_matrix(files[0]), table, wanted, record)
     names, rows = _names_of_files(files), list[Floats]()
     _check_names(files[0], names)
+    first = _one_sample(files[0], record)
+    check_size(files[0].name, len(files), len(first.features))
     for file in files:
-        upright, own = replace(file, settings=file.settings.replace(samples_in="columns")), Record()
-        if file.suffix in (".cel", ".idat"):
-            raise file.error("raw array scans are not read. Summarise them first, as with RMA.")
-        one = split_matrix(upright, read_matrix(file), None, [], own if rows else record)
-        if not rows:
-            first, order = one, pd.Index(one.features)
-            check_size(file.name, len(files), len(order))
-        if len(one.samples) > 1:
-            raise file.error(
-                f"a file for one sample has several columns of numbers. Choose one, as in "
-                f"{file.setting('columns', one.samples[0])}, or one file with a pattern or `member`."
-            )
-        if one.features != first.features and (order.has_duplicates or sorted(one.features) != sorted(order)):
-            raise file.error(f"its features differ from those of {files[0].name}. Count all samples alike.")
-        same_order = one.features == first.features
-        rows.append(one.values[0] if same_order else pd.Series(one.values[0], one.features)[order].to_numpy())
-        for step in sorted(set(own.steps) - set(record.steps)):
-            record.note(f"{file.name} differs from the first file. {step}")
+        one = first if file is files[0] else _one_sample(file, own := Record())
+        values = one.values[0]
+        if one.features != first.features:
+            if not sorted(set(one.features)) == sorted(one.features) == sorted(first.features):
+                raise file.error(
+                    f"its features differ from those of {files[0].name}. Count all samples alike."
+                )
+            values = pd.Series(values, one.features)[first.features].to_numpy()
+        if one is not first and "quantity_of" in own.facts and own.steps[0] not in record.steps:
+            record.note(f"{file.name} differs from the first file. {own.steps[0]}")
+        rows.append(values)
     record.step(f"Read a sample from each of {len(files)} files.")
     fields = pd.DataFrame({"file": [file.path.name for file in files]}, dtype="str")
     return replace(first, values=np.array(rows), samples=names, fields=fields)
+
+
+def _one_sample(file: InputFile, record: Record) -> Matrix:
+    file = replace(file, settings=file.settings.replace(samples_in="columns"))
+    if file.suffix in (".cel", ".idat"):
+        raise file.error("raw array scans are not read. Summarise them first, as with RMA.")
+    try:
+        matrix = split_matrix(file, read_matrix(file), None, [], record)
+        if len(matrix.samples) > 1:
+            advice = file.setting("columns", matrix.samples[0])
+            raise file.error(f"it has several columns of numbers. Choose one, as in {advice}.")
+    except InputError as error:
+        advice = file.setting("member", '"*.txt"') if file.opener else "a pattern such as counts/*.txt"
+        raise InputError(
+            f"{error} Each file is read as one sample: to leave some out, give {advice}."
+        ) from None
+    return matrix
 
 
 def _names_of_files(files: list[InputFile]) -> list[str]:
@@ -85,6 +98,7 @@ def split_matrix(
         if column_key(name) not in map(column_key, fields.columns):
             raise file.error(f"`fields` lists '{name}', which is not there. {suggest(name, fields.columns)}")
     _check_numbers(file, raw)
+    inside = bool(fields.shape[1])
     if described is not None:
         fields = pd.concat([fields, described.reset_index(drop=True)], axis=1)
 
@@ -104,7 +118,7 @@ def split_matrix(
             "feature and a column for each sample."
         )
     annotation = pd.DataFrame() if annotation is None else annotation[kept].reset_index(drop=True)
-    return Matrix(raw.numbers.T, names, features, fields, annotation, named, raw.rows is not None)
+    return Matrix(raw.numbers.T, names, features, fields, annotation, named, raw.rows is not None, inside)
 
 
 def _split_columns(
@@ -112,6 +126,8 @@ def _split_columns(
 ) -> tuple[RawMatrix, pd.DataFrame | None]:
     """Return the matrix with a sample in each column, and the columns that describe its features."""
     layout = None if file.settings.samples_in == "rows" else find_layout([raw.corner, *(raw.columns or [])])
+    if layout and layout.samples and named_exactly(raw.columns or [], table).any():
+        layout = None  # the sample table has chosen the columns
     if not (layout and layout.signature) and samples_in_rows(file, raw, table, field_keys):
         record.step("Read the matrix with samples in rows.")
         raw, layout = raw.transposed(), None
@@ -131,6 +147,7 @@ def _split_columns(
         # Tools keep their header over normalised counts, so where it names no quantity the values must agree.
         agree = layout.samples or not np.nansum(columns.numbers[:, :1000] % 1)
         declared = {"origin": layout.origin, "declared_values": agree and layout.values}
+        declared["quantity_of"] = layout.samples and layout.tool
         record.facts |= {} if file.settings.columns else {key: fact for key, fact in declared.items() if fact}
     own_name = _names_of_files([file])[0] if names.count(None) == len(names) - 1 else ""
     named = [name or own_name for name in names if name is not None]

@@ -6,6 +6,7 @@ Keys written by loading:
     platform, organism  for GEO datasets only
     origin              "array", "two-colour" or "sequencing", if GEO or the file's layout says so
     declared_values     the kind of values, if GEO or the file's layout says so
+    quantity_of         the tool whose table held several quantities, of which one was taken
     samples_read, features_read     the matrix's size before anything was removed
     feature_ids         "symbol", "entrez" or "ensembl" if the matrix's ids name genes; "annotated" if a table
                         gives the genes; else "other species" or "unknown"

@@ -14,7 +14,7 @@ from exprbench.data.cells import SUMMARIES, column_key, listed
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.layouts import FEATURE_NUMBERS, Layout, headings_like
 from exprbench.data.formats.raw_matrix import RawMatrix
-from exprbench.data.matching import named_in
+from exprbench.data.matching import named_exactly, named_in
 from exprbench.data.symbols import are_measured
 from exprbench.errors import suggest
 
@@ -81,7 +81,7 @@ def sample_names(
         patterns = []
         if file.settings.sample_names != "classes" and not named[kept].all():
             kept[kept] = _belong_together(file, columns.select_rows(kept), named[kept])
-    for at in np.flatnonzero(kept & ~named):
+    for at in np.flatnonzero(kept & ~named_exactly(headings, table)):
         for match in filter(None, (re.fullmatch(pattern, headings[at], re.I) for pattern in patterns)):
             names[at] = next(filter(None, match.groups()), "" if kept.sum() == 1 else headings[at])
     return [name if is_sample else None for name, is_sample in zip(names, kept, strict=True)]

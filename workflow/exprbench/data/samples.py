@@ -55,19 +55,17 @@ def join_table(
 
 def _merge_rows(table: pd.DataFrame, keys: pd.Series, file: InputFile, used: Sequence[str]) -> pd.DataFrame:
     """Give each of a sample's rows all its values. Those that differ, such as its runs, are listed."""
-    merged = table.copy()
-    for at, (heading, cells) in enumerate(table.items()):
-        by_sample = cells.where(cells != "").groupby(keys)
-        differing = by_sample.transform(lambda own: own.dropna().map(value_key).nunique()) > 1
-        if differing.any() and column_key(heading) in map(column_key, used):
-            lines = keys.index[keys == keys[differing].iloc[0]]
-            raise file.error(
-                f"rows {', '.join(map(str, lines))} name the same sample, but differ in '{heading}'. "
-                "Correct them."
-            )
-        listing = by_sample.transform(lambda own: " / ".join(sorted(set(own.dropna()))))
-        merged.iloc[:, at] = listing.where(differing, by_sample.transform("first")).fillna("")
-    return merged
+    cells = table.to_numpy(dtype=object, copy=True)
+    for rows in keys.groupby(keys).indices.values():
+        for at, heading in enumerate(table.columns):
+            values = {value_key(cell): cell for cell in cells[rows, at] if cell}
+            if len(values) > 1 and column_key(heading) in map(column_key, used):
+                lines = ", ".join(map(str, table.index[rows]))
+                raise file.error(
+                    f"rows {lines} name the same sample, but differ in '{heading}'. Correct them."
+                )
+            cells[rows, at] = " / ".join(sorted(values.values()))
+    return pd.DataFrame(cells, table.index, table.columns, dtype="str")
 
 
 def _report_unmatched(

@@ -22,7 +22,7 @@ from exprbench.errors import InputError
 _HEAD_ROWS = 200
 _HEAD_CELLS = 200_000
 _ORANGE_TYPES = {"continuous", "discrete", "string", "time", "c", "d", "s", "t"}
-ID_HEADING = re.compile(r"(?i)id$|id_|gene|probe|entrez|feature|sample|patient|name|clone")
+ID_HEADING = re.compile(r"(?i)id$|id_|gene|probe|entrez|feature|sample|patient|name|clone|symbol")
 
 
 class Block(NamedTuple):
@@ -119,8 +119,7 @@ def _aligned(file: InputFile, blocks: Iterator[pa.ListArray], width: int, start:
     for rows in blocks:
         lines = np.arange(seen + 1, seen + 1 + len(rows))
         seen += len(rows)
-        if file.role == "expression":
-            check_size(file.name, seen - start, width - 1)
+        check_size(file.name, seen - start, width - 1)
         wanted = (lines >= start) & ~np.isin(lines, file.settings.skip_rows)
         rows, lines = (rows, lines) if wanted.all() else (rows.filter(wanted), lines[wanted])
         lengths = pc.list_value_length(rows).to_numpy()

@@ -59,8 +59,9 @@ LAYOUTS = [
 ]
 # Numbers that many tools put beside the samples.
 FEATURE_NUMBERS = (
-    r"index|(?:gene|tx|transcript|exon)?\W?_?(?:chr|chromosome|start|end|strand|(?:eff.*)?length)|gweight|"
-    r"basemean|log2?.?(?:fc|fold.?change)|(?:adj.?)?[pq].?val(?:ue)?|padj|fdr|detection.?p.*|probe.?id"
+    r"index|(?:gene|tx|transcript|exon)?\W?_?(?:chr|chromosome|(?:start|end)(?:.position)?|strand|(?:eff.*)?length)|"
+    r"gweight|basemean|log2?.?(?:fc|fold.?change)|(?:adj.?)?[pq].?val(?:ue)?|padj|fdr|"
+    r".*detection.?p.*|probe.?id"
 )
 
 

@@ -65,7 +65,8 @@ class NumberParser:
     def _find_marks(self, cells: pa.StringArray) -> None:
         if self.decimal:
             return
-        clear = cells.filter(~_matching(cells, _TWO_WAYS.format(".,")))
+        unsure = _matching(cells, _TWO_WAYS.format(".,"))
+        clear = cells.filter(~unsure)
         votes = {
             mark: (_matching(clear, rf"^[^.,]*[{mark}]\d+([eE].*)?$") | _grouped(clear, other, mark)).sum()
             for mark, other in _OTHER_MARK.items()
@@ -73,11 +74,8 @@ class NumberParser:
         if any(votes.values()):
             self.decimal = max(votes, key=votes.__getitem__)
         # Among counts such as 87 and 950, a cell such as 1.234 is probably over a thousand.
-        elif len(clear) < len(cells) and _matching(clear, r"^\d{3}$").any():
-            if _matching(clear, r"^\d{4}").any():
-                self.decimal = "," if _matching(cells, ",").any() else "."
-            else:
-                raise self._ambiguous(cells.filter(_matching(cells, "[.,]"))[0])
+        elif _matching(clear, r"^\d{3}$").any() and not _matching(clear, r"^\d{4}").any() and unsure.any():
+            raise self._ambiguous(cells.filter(unsure)[0])
 
     def _ambiguous(self, cell: pa.StringScalar) -> InputError:
         point, comma = (self.file.setting("decimal", f'"{mark}"') for mark in ".,")

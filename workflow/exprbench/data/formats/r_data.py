@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ class _Container(NamedTuple):
 def _chosen_object(file: InputFile) -> Any:
     """Return the object that the `object` option names, or the only one."""
     with file.open() as stream:
-        content = stream.read(8 * MAX_VALUES)
+        content = b"".join(islice(iter(lambda: stream.read(MAX_VALUES // 100), b""), 1000))  # and no more
     try:
         found = _flatten(_parse(content, file.suffix), "", open_containers=bool(file.settings.object))
     except Exception as error:  # rdata has no error type of its own

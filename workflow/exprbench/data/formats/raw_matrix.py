@@ -14,8 +14,11 @@ from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.header import ID_HEADING, misaligned, read_body
 from exprbench.data.formats.layouts import find_layout, headings_like
 from exprbench.data.formats.numbers import NumberParser
-from exprbench.data.formats.source import check_size
+from exprbench.data.formats.rows import check_line_count
+from exprbench.data.formats.source import MAX_SAMPLES, check_size
 from exprbench.data.symbols import are_measured
+
+_LARGE_FILE = 1_000_000_000
 
 
 def _text_cells(row: Ints, column: Ints, text: pa.Array) -> pd.DataFrame:
@@ -109,12 +112,14 @@ def from_text(file: InputFile) -> RawMatrix:
     if not head:
         raise file.error("there are no rows beneath the header.")
     width, parser = len(header), NumberParser(file)
+    if width > MAX_SAMPLES // 4 or (not file.opener and file.path.stat().st_size > _LARGE_FILE):
+        check_line_count(file, width)
     id_column = _id_column(file, header, head) if named else None
-    numeric = np.array([_numeric(cells) for cells in zip(*head[: 2 + 20_000 // width], strict=False)][:width])
-    numeric[[] if id_column is None else id_column] = False
-    headed = np.flatnonzero(header)[-1] + 1
+    first_cells = list(zip(*head[: 2 + 20_000 // width], strict=False))[:width]
+    numeric = np.array([at != id_column and _numeric(cells) for at, cells in enumerate(first_cells)])
+    headed = max(at for at, heading in enumerate(header, 1) if heading)
     # A row may lack text at its end, which some writers leave out when it is empty, but no number.
-    needed = max(np.flatnonzero(numeric[:headed]), default=0) + 1
+    needed = next((at + 1 for at in reversed(range(headed)) if numeric[at] and any(first_cells[at])), 0)
     kept = np.arange(width) != id_column
     numbers = bytearray()  # grows in place, where joining arrays would need the memory twice
     places, texts, lines, names, done = [], [], [], [], 0
@@ -161,7 +166,7 @@ def _given(cells: tuple[str, ...]) -> list[str]:
 
 
 def _numeric(cells: tuple[str, ...]) -> bool:
-    return 2 * sum(map(bool, map(NUMERAL.fullmatch, cells))) >= max(len(_given(cells)), 1)
+    return 2 * sum(map(bool, map(NUMERAL.fullmatch, cells))) >= len(_given(cells))
 
 
 def _id_column(file: InputFile, header: list[str], head: list[list[str]]) -> int | None:

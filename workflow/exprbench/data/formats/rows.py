@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -38,6 +39,15 @@ def row_blocks(file: InputFile) -> Iterator[pa.ListArray]:
         ) from None
     except csv.Error as error:
         raise file.error(f"cannot be split into cells ({error}). Look for an unclosed quote.") from None
+
+
+def check_line_count(file: InputFile, width: int) -> None:
+    """Refuse a text file with too many rows of this width at once, and not after minutes of parsing."""
+    lines = -100  # for any titles
+    with file.open() as stream:
+        while file.suffix not in _WORKBOOKS and (chunk := stream.read(1 << 20)):
+            lines += np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+            check_size(file.name, max(lines, 0), width - 1)
 
 
 def _batched(rows: Iterator[list[str]]) -> Iterator[pa.ListArray]:
