@@ -190,6 +190,11 @@ def test_anndata_with_a_sparse_layer_and_categories(load, matrix, table):
     assert_same(load(expression={"path": "x.h5ad", "assay": "logs"}, samples=None), matrix)
 
 
+def test_a_first_gene_without_a_name_is_no_class(load, matrix):
+    matrix.rename({"TP53": ""}).to_csv("x.csv")
+    np.testing.assert_array_equal(load(expression="x.csv").values, matrix.T)
+
+
 def test_a_point_among_decimal_commas_is_not_taken_for_thousands(load, matrix):
     Path("x.csv").write_text(matrix.to_csv(sep=";", decimal=",") + "AR;8.244;1;2;3;4;5\n")
     with pytest.raises(InputError, match=r"'8.244' could set off decimals or thousands"):

@@ -137,6 +137,8 @@ def test_known_tables(counts, layout):
     [
         lambda m: beside(m, "{}.raw", "{}.scaled", m.to_numpy() * 0.937),
         lambda m: beside(m, "{}", "{}_flag"),
+        lambda m: beside(m, "{}_RPKM", "{}_CPM", m.to_numpy()),
+        lambda m: m.assign(odd_mean=m.iloc[:, ::2].mean(axis=1), even_mean=m.iloc[:, 1::2].mean(axis=1)),
         lambda m: m.assign(GC=RANDOM[:, 0], Width=(RANDOM[:, 1] * 3000).round()),
     ],
 )
@@ -152,7 +154,7 @@ def test_a_sample_table_settles_which_columns_are_samples(counts):
     counts.assign(GC=RANDOM[:, 0]).to_csv("x.csv")
     pd.DataFrame({"id": counts.columns, "kind": "a"}).to_csv("s.csv", index=False)
     assert_read(read("x.csv", samples="s.csv"), counts)
-    counts.assign(late=counts["P-1"] + 1).to_csv("x.csv")
+    counts.assign(late=(counts["P-1"] * (0.5 + RANDOM[:, 0])).round()).to_csv("x.csv")
     with pytest.raises(InputError, match="no row for the matrix's 'late'"):
         read("x.csv", samples="s.csv")
 

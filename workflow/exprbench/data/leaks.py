@@ -18,20 +18,20 @@ from exprbench.errors import InputError
 # With fewer samples, a gene's values can look like anything by chance.
 _ENOUGH_SAMPLES = 8
 _ENOUGH_PER_CLASS = 4
-# Symbols such as ZNF99 and serial ids such as XLOC_000001 have digits. Nearly no clinical name is built so.
-_NUMBERED = re.compile(r"[^\s_]*\d[^\s_]*|.*\d{3}.*|.*[\W_]\d+")
+# New symbols and the users' own ids look like ZNF99 and spot_7. Few clinical names are built so.
+_NUMBERED = re.compile(r"[^\s_]*\d[^\s_]*|.*[\W_]\d+")
 
 
 def _doubts(features: pd.DataFrame, declared: list[str]) -> tuple[Bools, Bools, Bools]:
     """Mark the features not known to be measured and, of those, the genes' old names and the plain words."""
     names, known = features.index, features["entrez"].notna().to_numpy()
     # A name that repeats stands in for probes that have none.
-    settled = {name.removesuffix("#2") for name in names[names.str.endswith("#2")]} | set(declared)
+    settled = {name.removesuffix("#2") for name in names[names.str.endswith("#2")]} | {"unnamed", *declared}
     unknown = ~features["control"].to_numpy() & ~(known & (names == features["symbol"].array))
     unknown[unknown] = ~are_measured(names[unknown].tolist()) & ~names[unknown].isin(settled)
     alias = unknown & known
     alias[alias] = current_genes(names[alias].tolist())["how"] == "alias"
-    unknown &= alias | ~known
+    unknown &= alias | ~(known | names.str.contains(r"\d{3}"))  # such as XLOC_000001
     worded = unknown.copy()
     worded[unknown] = [not _NUMBERED.fullmatch(name) for name in names[unknown]]
     return unknown, alias, worded
@@ -68,13 +68,14 @@ def _other_numbers(values: Floats, peers: Floats, outside: Bools) -> Bools:
     def kinds(numbers: Floats) -> tuple[Bools, Bools, Floats]:
         frame = pd.DataFrame(numbers).where(np.isfinite(numbers))
         whole = (frame.fillna(0) % 1 == 0).all().to_numpy()
-        return whole, whole & frame.nunique().between(2, 3).to_numpy(), (frame.max() - frame.min()).to_numpy()
+        return whole, whole & (frame.nunique() <= 3).to_numpy(), (frame.max() - frame.min()).to_numpy()
 
     (whole, coded, width), (peers_whole, peers_coded, peers_width) = kinds(values), kinds(peers)
     rare = 0.02 + 3 / max(peers.shape[1], 60)
-    other = np.where(whole, peers_whole.mean() < rare, peers_whole.mean() > 1 - rare) & (width > 0)
+    other = np.where(whole, peers_whole.mean() < rare, peers_whole.mean() > 1 - rare)
     widest = np.nan_to_num(peers_width).max()  # under 30 for logs
-    return other | outside & ((coded & (peers_coded.mean() < rare)) | ((width > 3 * widest) & (widest < 30)))
+    other |= outside & ((coded & (peers_coded.mean() < rare)) | ((width > 3 * widest) & (widest < 30)))
+    return other & (width > 0)
 
 
 def _ask(names: pd.Index, doubt: str) -> InputError:

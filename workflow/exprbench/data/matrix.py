@@ -166,7 +166,12 @@ def _split_rows(
     keys = pd.Series(names, dtype="str").str.lower().str.replace(r"[^\pL\pN]+", "", regex=True)
     described |= keys.isin(field_keys).to_numpy()
     first = int(np.argmax(~other | described)) if names else 0
-    if raw.rows and not names[first]:
+    # Classes repeat, unlike the values of a gene that has no name.
+    if (
+        raw.rows
+        and not names[first]
+        and len(np.unique(raw.numbers[first])) <= max(3, len(raw.numbers[first]) / 3)
+    ):
         names[first], described[first] = "class", True
         raw = replace(raw, rows=names)
     totals = keys.isin(SUMMARIES).to_numpy()

@@ -19,6 +19,7 @@ from exprbench.data.symbols import are_measured
 from exprbench.errors import suggest
 
 _NO_SAMPLES = {"description", *SUMMARIES, *(key for keys in GENE_HEADINGS.values() for key in keys)}
+_QUANTITY = re.compile(r"(?i)\*: .*|[\W_]+([fr]pkm|[ct]pm|counts?)[\W_]*|([fr]pkm|[ct]pm|counts?)[\W_]+")
 _ENOUGH_FEATURES = 20  # to compare columns by their values
 
 
@@ -126,10 +127,10 @@ def _belong_together(file: InputFile, columns: RawMatrix, named: Bools) -> Bools
     shapes = [re.sub(r"\d+", "0", re.sub(r"[^\W\d_]+", "a", name)) for name in names]
     sizes = Counter(shapes)
     usual = np.array(["0" in shape and sizes[shape] > 1 for shape in shapes], dtype=bool)  # a numbered series
-    if len(names) > 2 and (unlike := _unlike(values, usual) & (np.ptp(values, axis=1) > 0)).any():
+    if len(names) > 2 and (odd := list(dict.fromkeys(names[_unlike(values, usual)]))):
         raise file.error(
-            f"the numbers under {listed(names[unlike])} are unlike those of the other columns. If they are "
-            f"no samples, set {file.setting('skip_columns', json.dumps(list(names[unlike])))}, and otherwise "
+            f"the numbers under {listed(odd)} are unlike the other columns, or averages of them. If they are "
+            f"no samples, set {file.setting('skip_columns', json.dumps(odd))}, and otherwise "
             f"{file.setting('columns', json.dumps('*'))}."
         )
     return np.ones(len(names), dtype=bool)
@@ -153,13 +154,22 @@ def _unlike(values: Floats, sure: Bools) -> Bools:
     likeness = ranks @ ranks[peers].T
     likeness[peers, np.arange(len(peers))] = np.nan
     likeness = np.nanpercentile(likeness, 75, axis=1)  # a class of samples need only be like itself
-    spread, middle = _spreads(values), np.median(values, axis=1)
-    usual_spread, usual_middle, usual_likeness = (
-        np.median(each[sure] if sure.any() else each) for each in (spread, middle, likeness)
-    )
+    measures = np.array([likeness, _spreads(values), np.median(values, axis=1), (values < 0).mean(axis=1)])
+    usual_likeness, usual_spread, *usual = np.median(measures[:, sure] if sure.any() else measures, axis=1)
+    _, spread, middle, negative = measures
     rescaled = (spread > 3 * usual_spread) | (3 * spread < usual_spread)
-    rescaled |= abs(middle - usual_middle) > usual_spread
-    return ~sure & (likeness < 0.4) & (rescaled | (usual_likeness > 0.7))
+    rescaled |= (abs(middle - usual[0]) > usual_spread) | (abs(negative - usual[1]) > 0.3)
+    return ~sure & ((likeness < 0.4) & (rescaled | (usual_likeness > 0.7)) | _derived(values, sure))
+
+
+def _derived(values: Floats, sure: Bools) -> Bools:
+    """Mark the rows that are sums or means of the `sure` ones, such as a class's average."""
+    varying = values[:, np.ptp(values[sure], axis=0) > 0] if sure.any() else values
+    if not 1 < sure.sum() < varying.shape[1] / 3:
+        return np.zeros_like(sure)
+    scaled = (varying / varying[sure].std(axis=0)).T
+    fitted = scaled[:, sure] @ np.linalg.lstsq(scaled[:, sure], scaled, rcond=None)[0]
+    return np.median(abs(scaled - fitted), axis=0) < 0.02
 
 
 def _refuse_two_sets(file: InputFile, names: np.ndarray, values: Floats) -> None:
@@ -170,7 +180,7 @@ def _refuse_two_sets(file: InputFile, names: np.ndarray, values: Floats) -> None
         for mark in re.finditer(r"[\W_]+", name):
             sets[f"*{name[mark.start() :]}"][name[: mark.start()]] = at
             sets[f"{name[: mark.end()]}*"][name[mark.end() :]] = at
-    large = {pattern: places for pattern, places in sets.items() if len(places) > max(1, len(names) / 9)}
+    large = {pattern: places for pattern, places in sets.items() if len(places) > max(1, len(names) / 6)}
     whole, spread = (values % 1 == 0).all(axis=1), _spreads(values)
     for one, own in large.items():
         for other, others in large.items():
@@ -178,7 +188,7 @@ def _refuse_two_sets(file: InputFile, names: np.ndarray, values: Floats) -> None
                 continue
             first, second = [own[stem] for stem in others], list(others.values())
             low, high = sorted([np.median(spread[first]), np.median(spread[second])])
-            if (whole[first] != whole[second]).all() or high > 10 * low or other.startswith("*: "):
+            if (whole[first] != whole[second]).all() or high > 10 * low or _QUANTITY.fullmatch(other):
                 keep_first = ("skip_columns", other) if one == "*" else ("columns", one)
                 raise file.error(
                     f"there are two sets of columns for the same samples, such as '{names[first[0]]}' and "

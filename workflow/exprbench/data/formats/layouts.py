@@ -27,6 +27,7 @@ class Layout(NamedTuple):
 _COUNT = r"(?:read_?|raw_|expected_)?counts?"
 _PER_LENGTH = r"(?:[fr]pkm|tpm)"
 MAGE_TAB = r"(?:scan|hybridi[sz]ation|normali[sz]ation|assay) ?ref"
+_DETECTION = r".*detection.?p.*"
 _NANOSTRING = r"code.?class|class name"
 _NSOLVER = r"(?:avg|min|max) count|% ?(?:cv|samples).*|.*(?:stdev|conc|flag).*"
 
@@ -56,12 +57,12 @@ LAYOUTS = [
     Layout("MAGE-TAB", (MAGE_TAB,), r"(.+): raw_counts?", "counts"),
     Layout("MAGE-TAB", (MAGE_TAB,), r"(.+): (?:.*[:_])?(?:value|(?:chp)?signal)", origin=None),
     Layout("one sample", (), "value", origin=None),  # as GEO writes, and `header` for HTSeq
+    Layout("an array's detection p-values", (_DETECTION,), origin="array", others=_DETECTION),
 ]
 # Numbers that many tools put beside the samples.
 FEATURE_NUMBERS = (
     r"index|(?:gene|tx|transcript|exon)?\W?_?(?:chr|chromosome|(?:start|end)(?:.position)?|strand|(?:eff.*)?length)|"
-    r"gweight|basemean|log2?.?(?:fc|fold.?change)|(?:adj.?)?[pq].?val(?:ue)?|padj|fdr|"
-    r".*detection.?p.*|probe.?id"
+    r"gweight|basemean|log2?.?(?:fc|fold.?change)|(?:adj.?)?[pq].?val(?:ue)?|padj|fdr|probe.?id"
 )
 
 
