@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
+from exprbench.config.dataset import DatasetSettings
 from exprbench.data.duplicates import duplicate_pairs, shared_samples
-from exprbench.data.geo.addresses import geo_files
-from exprbench.data.geo.fetch import fetch_annotation, fetch_series
+from exprbench.data.fetch import fetch_dataset
 from exprbench.data.load import load_dataset
 from exprbench.data.normalise import normalise
 from exprbench.errors import InputError
@@ -25,12 +25,7 @@ def geo(shared, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def geo(**spec):
-        files = {role: tmp_path / path for role, path in geo_files(spec).items()}
-        study, mirror = files["series"].name.partition(".")[0], str(shared / "mirror")
-        files["series"].parent.mkdir(parents=True, exist_ok=True)
-        fetch_series(study, files["series"], mirror)
-        if "annotation" in files:
-            fetch_annotation(study, files["series"], files["annotation"], mirror)
+        fetch_dataset(DatasetSettings.of(spec), str(shared / "mirror"))
         return normalise(load_dataset("d", spec), tmp_path / "out")
 
     return geo
@@ -94,6 +89,13 @@ def test_files_of_the_papers(shared):
     lung = {"expression": path("Lung_Cancer_1.csv"), "label": {"field": "class", "classes": [0, 1]}}
     with pytest.raises(InputError, match="row 2 has 43 cells but the header has 42"):
         load_dataset("d", lung)
+
+
+def test_a_real_archive_with_a_file_for_each_sample(shared):
+    tar = next((shared / "mirror").rglob("GSE63310_RAW.tar"))
+    study = load_dataset("d", {"expression": str(tar), "label": "none"})
+    assert study.values.shape == (11, 27179)
+    assert (study.samples["accession"].iloc[0], study.values[0, :2].tolist()) == ("GSM1545535", [1, 0])
 
 
 def test_real_duplicates(shared, tmp_path):

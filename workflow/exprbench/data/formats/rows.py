@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import IO
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -46,7 +45,7 @@ def check_line_count(file: InputFile, width: int) -> None:
     lines = -100  # for any titles
     with file.open() as stream:
         while file.suffix not in _WORKBOOKS and (chunk := stream.read(1 << 20)):
-            lines += np.count_nonzero(np.frombuffer(chunk, np.uint8) == ord("\n"))
+            lines += chunk.count(b"\n")
             check_size(file.name, max(lines, 0), width - 1)
 
 
