@@ -190,6 +190,11 @@ def test_anndata_with_a_sparse_layer_and_categories(load, matrix, table):
     assert_same(load(expression={"path": "x.h5ad", "assay": "logs"}, samples=None), matrix)
 
 
+def test_a_first_gene_without_a_name_is_no_class(load, matrix):
+    matrix.rename({"TP53": ""}).to_csv("x.csv")
+    np.testing.assert_array_equal(load(expression="x.csv").values, matrix.T)
+
+
 def test_a_point_among_decimal_commas_is_not_taken_for_thousands(load, matrix):
     Path("x.csv").write_text(matrix.to_csv(sep=";", decimal=",") + "AR;8.244;1;2;3;4;5\n")
     with pytest.raises(InputError, match=r"'8.244' could set off decimals or thousands"):
@@ -273,3 +278,7 @@ def test_size_limit(load, monkeypatch):
     monkeypatch.setattr(source, "MAX_VALUES", 50)
     with pytest.raises(InputError, match="beyond the limits"):
         load()
+    monkeypatch.setattr("exprbench.data.formats.numbers.NumberParser.parse", None)
+    Path("cells.csv").write_text("c," * 6000 + "\n" + f"g{',0' * 6000}\n" * 150)
+    with pytest.raises(InputError, match="beyond the limits"):  # before a wide file is parsed
+        load(expression="cells.csv")

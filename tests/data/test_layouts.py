@@ -76,6 +76,16 @@ def test_a_folder_with_a_file_for_each_sample(counts, tool):
     assert len(study.record.facts["files"]) == 4
 
 
+def test_another_quantity_can_be_chosen(counts):
+    TABLES["counts and FPKM"](counts).to_csv("x.csv")
+    with pytest.raises(InputError, match="the counts were taken"):
+        read("x.csv", values="fpkm")
+    pd.Series(counts.columns + "_fpkm", name="id").to_csv("s.csv", index=False)
+    by_table = read("x.csv", samples="s.csv", unmatched="drop", values="fpkm")
+    for study in (by_table, read({"path": "x.csv", "columns": "*_fpkm"}, values="fpkm")):
+        assert study.values == pytest.approx(RANDOM.T)
+
+
 def test_archives_are_read_in_place(counts):
     with tarfile.open("GSE1_RAW.tar", "w") as tar, zipfile.ZipFile("x.zip", "w") as zipped:
         for name, text in sample_files(counts, "old HTSeq"):
@@ -127,6 +137,8 @@ def test_known_tables(counts, layout):
     [
         lambda m: beside(m, "{}.raw", "{}.scaled", m.to_numpy() * 0.937),
         lambda m: beside(m, "{}", "{}_flag"),
+        lambda m: beside(m, "{}_RPKM", "{}_CPM", m.to_numpy()),
+        lambda m: m.assign(odd_mean=m.iloc[:, ::2].mean(axis=1), even_mean=m.iloc[:, 1::2].mean(axis=1)),
         lambda m: m.assign(GC=RANDOM[:, 0], Width=(RANDOM[:, 1] * 3000).round()),
     ],
 )
@@ -142,7 +154,7 @@ def test_a_sample_table_settles_which_columns_are_samples(counts):
     counts.assign(GC=RANDOM[:, 0]).to_csv("x.csv")
     pd.DataFrame({"id": counts.columns, "kind": "a"}).to_csv("s.csv", index=False)
     assert_read(read("x.csv", samples="s.csv"), counts)
-    counts.assign(late=counts["P-1"] + 1).to_csv("x.csv")
+    counts.assign(late=(counts["P-1"] * (0.5 + RANDOM[:, 0])).round()).to_csv("x.csv")
     with pytest.raises(InputError, match="no row for the matrix's 'late'"):
         read("x.csv", samples="s.csv")
 
