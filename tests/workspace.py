@@ -4,13 +4,17 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import chdir
 from functools import cache
+from io import StringIO
 from pathlib import Path
 
 import pandas as pd
 import yaml
 
+import exprbench
 from exprbench.paths import RESOURCES
+from exprbench.tables import write_table
 
 REPOSITORY = Path(__file__).parents[1]
 SNAKEMAKE = [sys.executable, "-m", "snakemake", "--snakefile", str(REPOSITORY / "Snakefile")]
@@ -67,10 +71,17 @@ class Workspace:
         assert (done.returncode == 0) == succeeds, done.stdout[-6000:]
         return done.stdout
 
-    def planned(self):
+    def run_here(self, **options):
+        """Return the results of `exprbench.run`, which is far cheaper."""
+        with chdir(self.folder):
+            return exprbench.run(self.config, progress=False, **options)
+
+    def planned(self, *targets):
         """Return the jobs that a run would start, as "rule" or "rule:wildcard,wildcard"."""
         jobs = set()
-        for rule, body in re.findall(r"^(?:local)?rule (\w+):\n((?:    .*\n)*)", self.run("--dry-run"), re.M):
+        for rule, body in re.findall(
+            r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)*)", self.run("--dry-run", *targets), re.M
+        ):
             wildcards = re.search(r"wildcards: (.*)", body)
             jobs.add(f"{rule}:{','.join(re.findall('=([^,]*)', wildcards[1]))}" if wildcards else rule)
         return jobs
@@ -87,3 +98,11 @@ class Workspace:
         paths = sorted(self.results.glob("tables/*.tsv"))
         assert len(paths) > 10
         return {path.name: path.read_text() for path in paths if path.stem != "timings"}
+
+
+def tables_of(results):
+    """The same for what `exprbench.run` returns."""
+    texts = {name: StringIO() for name in results.tables if name != "timings"}
+    for name, text in texts.items():
+        write_table(results.tables[name], text)
+    return {f"{name}.tsv": text.getvalue() for name, text in texts.items()}

@@ -1,24 +1,31 @@
 """The workflow from files to report, and what it reruns afterwards."""
 
+import json
 import os
 import shutil
 import sys
+from importlib.metadata import version
 
 import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from workspace import REPOSITORY, SNAKEMAKE, Workspace
+import exprbench
+from exprbench.data.locations import sha256
+from exprbench.paths import RESOURCES
+from workspace import REPOSITORY, SNAKEMAKE, Workspace, tables_of
 
 pytestmark = pytest.mark.xdist_group("end_to_end")
 
 METHODS = ["rl", "trl", "trlfm", "kdvs", "rf"]
-FINAL = {"aggregate", "write_report", "benchmark"}
+# By path, so that a copy of the repository reads the same files.
+GO_FILES = {"ontology": f"{RESOURCES}/go/go.obo.gz", "annotations": f"{RESOURCES}/go/human.gaf.gz"}
+FINAL = {"summarise", "write_report", "benchmark"}
 
 
 @pytest.fixture(scope="module")
 def finished(tmp_path_factory):
-    space = Workspace(tmp_path_factory.mktemp("run") / "my study", methods=METHODS)
+    space = Workspace(tmp_path_factory.mktemp("run") / "my study", methods=METHODS, go=GO_FILES)
     space.printed = space.run()
     return space
 
@@ -26,7 +33,7 @@ def finished(tmp_path_factory):
 @pytest.fixture
 def space(finished, tmp_path):
     """A finished run that a test may change."""
-    copy = Workspace(tmp_path / "my study", methods=list(METHODS))
+    copy = Workspace(tmp_path / "my study", methods=list(METHODS), go=GO_FILES)
     shutil.copytree(finished.folder, copy.folder, dirs_exist_ok=True)
     return copy
 
@@ -64,13 +71,34 @@ def test_a_run_ends_with_the_verdict_and_the_reports_path(finished):
     assert str(finished.results / "report.html") in finished.printed
 
 
-def test_one_core_and_another_order_give_the_same_tables(finished, tmp_path):
+@pytest.mark.parametrize("n_jobs", [None, 2])
+def test_python_gives_the_same_tables_even_with_the_samples_in_another_order(finished, tmp_path, n_jobs):
     other = Workspace(tmp_path, methods=METHODS)
     for name in other.config["datasets"]:
         pd.read_csv(tmp_path / f"{name}.csv", dtype=str)[::-1].to_csv(tmp_path / f"{name}.csv", index=False)
-    other.run("--until", "aggregate", cores=1)
-    mine = other.tables()
-    assert mine == {name: text for name, text in finished.tables().items() if name in mine}
+    results = other.run_here(n_jobs=n_jobs)
+    assert results.verdict == (finished.results / "verdict.txt").read_text()
+    assert tables_of(results) == finished.tables()
+
+
+def test_provenance_gives_the_inputs_and_versions_of_each_result(finished):
+    results = json.loads((finished.results / "provenance.json").read_text())["results"]
+
+    def sums(*names):
+        return {str(name): sha256(finished.folder / name) for name in names}
+
+    own, source = sums("one values.tsv", "one.csv"), sums("two values.tsv", "two.csv")
+    go = sums(*GO_FILES.values())
+    found = [results[f"cross_validate/one/{method}"] for method in ("rl", "trl", "trlfm")]
+    assert [each["inputs"] for each in found] == [own, own | source, own | source | go]
+    assert {each["versions"]["scikit-learn"] for each in found} == {version("scikit-learn")}
+
+
+def test_a_lost_model_is_made_again_and_nothing_beside_it(space):
+    model = space.results / "models/one/rf.model"
+    assert len(exprbench.load_model(model).predict(space.folder / "one values.tsv")) == 40
+    model.unlink()
+    assert space.planned("results/small/models/one/rf.model") == {"cross_validate:one,rf"}
 
 
 def test_nothing_reruns_when_nothing_changed(space):
@@ -103,16 +131,24 @@ def test_a_replaced_input_reruns_even_if_it_is_older(space):
     assert "cross_validate:two,rl" not in planned
 
 
-def test_editing_a_methods_code_reruns_that_method(space, tmp_path):
+def test_an_edit_to_the_code_reruns_only_what_uses_it(space, tmp_path):
     checkout = tmp_path / "checkout"
     ignored = shutil.ignore_patterns(".*", "results", "tests", "downloads", "__pycache__")
     shutil.copytree(REPOSITORY, checkout, ignore=ignored)
     space.command = [*SNAKEMAKE[:-1], str(checkout / "Snakefile"), "--rerun-triggers", "params", "code"]
-    assert not {job for job in space.planned() if job.startswith("cross_validate")}
-    with (checkout / "workflow/exprbench/methods/baselines/rf.py").open("a") as source:
-        source.write("EDITED = True\n")
-    planned = {job for job in space.planned() if job.startswith("cross_validate")}
-    assert planned == {"cross_validate:one,rf", "cross_validate:two,rf"}
+    space.environment["PYTHONPATH"] = str(checkout / "workflow")
+
+    def planned_after_editing(name):
+        with (checkout / "workflow/exprbench" / name).open("a") as source:
+            source.write("\n")
+        return space.planned()
+
+    assert space.planned() == set()
+    assert planned_after_editing("report/templates/page.css") == {"write_report", "benchmark"}
+    assert planned_after_editing("methods/trees/forest.py") == FINAL | {
+        "cross_validate:one,rf",
+        "cross_validate:two,rf",
+    }
 
 
 def test_a_second_experiment_leaves_the_first_alone_and_scores_the_same(space):
@@ -135,7 +171,6 @@ def test_a_programming_error_fails_its_job_and_leaves_no_result(space):
         "from sklearn.naive_bayes import GaussianNB\n\n\nclass Faulty(GaussianNB):\n"
         "    def fit(self, X, y):\n        return self.misspelt\n"
     )
-    space.environment["PYTHONPATH"] = str(space.folder)
     space.config["methods"].append({"method": "mine.Faulty", "targets": ["one"]})
     printed = space.run(succeeds=False)
     assert "misspelt" in printed and "is from an earlier one" in printed
@@ -169,7 +204,7 @@ def test_the_workflow_serves_as_a_module(tmp_path):
         f"module exprbench:\n    snakefile: {str(REPOSITORY / 'workflow/Snakefile')!r}\n"
         "    config: config\n\n"
         "use rule * from exprbench as exprbench_*\n\n"
-        "rule mine:\n    input: rules.exprbench_aggregate.output.auc\n    default_target: True\n"
+        "rule mine:\n    input: rules.exprbench_summarise.output.auc\n    default_target: True\n"
     )
     space.run()
     assert space.table("auc")["status"].tolist() == ["ok", "ok"]

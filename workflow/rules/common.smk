@@ -1,3 +1,4 @@
+import gc
 import os
 import pickle
 import sys
@@ -12,25 +13,29 @@ from exprbench.errors import InputError
 from exprbench.paths import ROOT
 from exprbench.plan.availability import available, foreseen_missing, needs_fetching
 from exprbench.plan.job import Call, Job, JobId
-from exprbench.plan.load import load_experiment
+from exprbench.plan.load import load_experiment, read_configs
 from exprbench.plan.numba_cache import private_numba_cache
 from exprbench.plan.outputs import user_files
 from exprbench.plan.plan import Plan
 from exprbench.plan.resources import fits_per_run, fitting_minutes, memory, minutes
 from exprbench.plan.stored_jobs import Order, result_path
 
+# Planning thousands of jobs makes millions of lasting objects, which Python would search over and over.
+gc.set_threshold(100_000)
+
 # Jobs on a cluster parse this file again; the run that submitted them has checked the config.
 IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
 IS_DRY_RUN = workflow.output_settings.dryrun
 STARTED = time.time()
 
-# A user's config stands alone. Snakemake would merge it into the example.
-if "datasets" not in config and not workflow.config_settings.configfiles:
-
-    configfile: "config/config.yaml" if Path("config/config.yaml").exists() else ROOT / "config/config.yaml"
-
-
 try:
+    # A user's config stands alone. Snakemake would merge it into the example.
+    if "datasets" not in config and not workflow.config_settings.configfiles:
+        default = "config/config.yaml" if Path("config/config.yaml").exists() else ROOT / "config/config.yaml"
+        read_configs([default])
+
+        configfile: default
+
     experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS)
     MUST_FETCH = needs_fetching(experiment)
     FORESEEN_MISSING = foreseen_missing(experiment) if IS_DRY_RUN else {}
@@ -63,9 +68,12 @@ def plan():
             checkpoints.fetch.get()
         missing = pickle.loads(Path(result_path(OUT, FETCH)).read_bytes()).result
     try:
-        return Plan(available(experiment, missing))
+        left = available(experiment, missing)
     except InputError as error:
         sys.exit(f"exprbench: {error}")
+    for name, reason in left.unavailable.items() if IS_MAIN_PROCESS else ():
+        print(f"exprbench: going on without {name}. {reason}", file=sys.stderr)
+    return Plan(left)
 
 
 def job_id(rule, wildcards):
@@ -110,6 +118,13 @@ def params(rule):
 def fetch_order(wildcards, resources):
     arguments = {"experiment": experiment, "connections": resources.connections}
     return order_for(FETCH, Job(Call("exprbench.plan.availability.fetch", arguments)))
+
+
+def by_files_read(resource):
+    """Size a dataset's loading by all its files, since downloads are not among the rule's inputs."""
+    return lambda wildcards, attempt: resource(
+        wildcards, plan().job(job_id("load_dataset", wildcards)).files, attempt
+    )
 
 
 def fitting_time(fits):

@@ -38,8 +38,9 @@ rule load_dataset:
     conda:
         CONDA
     resources:
-        mem_mb=memory(40, base=1000),
-        runtime=minutes(0.05),
+        # Compressed counts grow many times over when read.
+        mem_mb=by_files_read(memory(40)),
+        runtime=by_files_read(minutes(0.05)),
     params:
         **params("load_dataset"),
     script:

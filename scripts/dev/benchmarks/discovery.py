@@ -1,78 +1,41 @@
 """KDVS discovery on one dataset of a config, each job in a process of its own as in the workflow."""
 
+import pickle
 import time
 from argparse import Namespace
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import yaml
-from exprbench.discovery.chunks import FOLDS, score_chunk
-from exprbench.discovery.files import COMPARATOR_TABLES, TERM_TABLES, step_settings
-from exprbench.discovery.nested import Procedure, cross_validate
-from exprbench.discovery.target import Catalogue, Target, load_target
-
 from benchmarks.measure import isolated, print_header, print_row, workspace
-from exprbench.config.experiment import Experiment
+from exprbench.analyses.discovery.chunks import FOLDS
+from exprbench.analyses.discovery.nested import Procedure, cross_validate
 from exprbench.methods.kdvs.sets import ColumnSets
-from exprbench.tables import write_table
+from exprbench.plan.job import Job, JobId
+from exprbench.plan.load import load_experiment
+from exprbench.plan.outputs import user_files
+from exprbench.plan.plan import Plan
+from exprbench.plan.stored_jobs import Order, result_path, run_stored, stored_needs
 
 
-def prepare(experiment: Experiment, folder: Path, name: str) -> None:
-    """Normalise the dataset, and compile the kernels, which happens once per installation."""
-    from exprbench.data.duplicates import duplicate_pairs
-    from exprbench.data.load import load_dataset
-    from exprbench.data.normalise import normalise
-    from exprbench.evaluation.design import labelled_samples
-
-    spec = experiment.data_spec(name)
-    dataset = normalise(load_dataset(name, spec), folder / "dataset", spec)
-    write_table(labelled_samples(dataset.samples, duplicate_pairs(dataset)).reset_index(), folder / "samples")
-    target, _ = open_target(experiment, folder)
-    _cross_validate(experiment, target, ColumnSets.of([range(min(50, len(target.rows)))]))
-    print(f"{target.rows.shape[1]} samples, {len(target.rows)} probes, {len(target.terms)} terms", flush=True)
+def _run_job(plan: Plan, folder: Path, job_id: JobId) -> None:
+    Path(result_path(str(folder), job_id)).parent.mkdir(parents=True, exist_ok=True)
+    order = Order(job_id, plan.job(job_id), str(folder), user_files(job_id, plan.config))
+    run_stored(pickle.dumps(order), str(folder / "job.log"))
 
 
-def open_target(experiment: Experiment, folder: Path) -> tuple[Target, Catalogue]:
-    files = {"dataset": folder / "dataset", "samples": folder / "samples", **experiment.go_paths}
-    return load_target(files, step_settings(experiment.config, "score"))
-
-
-def _cross_validate(experiment: Experiment, target: Target, sets: ColumnSets) -> None:
-    settings = step_settings(experiment.config, "score")
-    procedure = Procedure.of(settings, settings["protocol"])
-    for positive in target.positives:
-        cross_validate(
-            target.rows, target.signs(positive), target.groups, sets, procedure, [settings["seed"], FOLDS]
+def _real_labels(plan: Plan, folder: Path, dataset: str, compile_only: bool = False) -> None:
+    arguments = plan.score_kdvs_chunk(dataset, "0").call.arguments
+    opening = Job(arguments["target"])
+    target, settings = opening.run(stored_needs(opening, str(folder))).result, arguments["settings"]
+    sets = ColumnSets.of([range(min(50, len(target.rows)))]) if compile_only else target.sets
+    procedure = Procedure.of(settings, settings.protocol)
+    for y in map(target.signs, target.positives):
+        cross_validate(target.rows, y, target.groups, sets, procedure, [settings.seed, FOLDS])
+    if compile_only:
+        print(
+            f"{len(target.labels)} samples, {len(target.rows)} probes, {len(target.terms)} terms", flush=True
         )
-
-
-def observed(experiment: Experiment, folder: Path) -> None:
-    target, _ = open_target(experiment, folder)
-    _cross_validate(experiment, target, target.sets)
-
-
-def score(experiment: Experiment, folder: Path, chunk: int) -> None:
-    arrays = score_chunk(open_target(experiment, folder)[0], step_settings(experiment.config, "score"), chunk)
-    np.savez_compressed(folder / f"{chunk}.npz", **arrays)
-
-
-def rank(experiment: Experiment, folder: Path) -> None:
-    from exprbench.discovery.ranking import rank_terms
-
-    chunks = [np.load(folder / f"{chunk}.npz") for chunk in range(experiment.config["kdvs"]["chunks"])]
-    tables = rank_terms(*open_target(experiment, folder), step_settings(experiment.config, "rank"), chunks)
-    for name in TERM_TABLES:
-        write_table(tables[name], folder / f"{name}.tsv")
-
-
-def comparator(experiment: Experiment, folder: Path) -> None:
-    from exprbench.discovery.comparator import compare
-
-    tables = compare(*open_target(experiment, folder), step_settings(experiment.config, "compare"), folder)
-    for name in COMPARATOR_TABLES:
-        write_table(tables[name], folder / f"{name}.tsv")
 
 
 def _with_start_up(job: Callable[..., None], *arguments: Any) -> float:
@@ -81,20 +44,24 @@ def _with_start_up(job: Callable[..., None], *arguments: Any) -> float:
 
 
 def run(options: Namespace) -> None:
-    experiment = Experiment(yaml.safe_load(options.config.read_bytes()))
+    plan, dataset = Plan(load_experiment(None, [options.config])), options.dataset
     with workspace(options.keep) as folder:
 
         def measure(title: str, job: Callable[..., None], *arguments: Any) -> tuple[float, float]:
-            seconds, megabytes = isolated(_with_start_up, job, experiment, folder, *arguments, warm=False)
+            seconds, megabytes = isolated(_with_start_up, job, plan, folder, *arguments, warm=False)
             print_row(title, seconds, megabytes)
             return seconds, megabytes
 
-        isolated(prepare, experiment, folder, options.dataset)
+        for rule in ("load_dataset", "normalise", "write_folds"):
+            isolated(_run_job, plan, folder, JobId(rule, (dataset,)))
+        isolated(_real_labels, plan, folder, dataset, True)  # compiling happens once per installation
         print_header("Step", "CPU s", "MB")
-        measure("The real labels alone", observed)
-        jobs = [
-            measure(f"Chunk {chunk}", score, chunk) for chunk in range(experiment.config["kdvs"]["chunks"])
-        ]
-        jobs += [measure("Tables and clusters", rank), measure("Comparator", comparator)]
-        seconds, megabytes = zip(*jobs, strict=True)
+        measure("The real labels alone", _real_labels, dataset)
+        chunks = map(str, range(plan.config.kdvs.chunks))
+        steps = {f"Chunk {chunk}": JobId("score_kdvs_chunk", (dataset, chunk)) for chunk in chunks}
+        steps["Tables and clusters"] = JobId("rank_kdvs_terms", (dataset,))
+        steps["Comparator"] = JobId("compare_kdvs", (dataset,))
+        seconds, megabytes = zip(
+            *(measure(title, _run_job, job) for title, job in steps.items()), strict=True
+        )
         print_row("The whole analysis", sum(seconds), max(megabytes))

@@ -178,8 +178,8 @@ def _statistics(options: Namespace) -> Iterator[Comparison]:
 
     def adjusted() -> Floats:
         values, batches = np.empty_like(X), [X[y == 0], X[y == 1]]
-        for batch, adjustment in enumerate(combat(batches)):
-            values[y == batch] = adjustment.apply(batches[batch])
+        for batch, (centre, scale) in enumerate(combat(batches)):
+            values[y == batch] = (batches[batch] - centre) / scale
         return values + X.mean(axis=0)
 
     for title, ours, name, task, tolerance in (

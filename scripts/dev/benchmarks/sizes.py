@@ -1,7 +1,7 @@
 """Every stage and method on made-up cohorts, each case in a process of its own.
 
 The workflow first runs on the cohorts with two folds and few methods. Each case then repeats one
-job's work through the Python API, on that run's files.
+job's work, on that run's files.
 """
 
 import os
@@ -15,20 +15,29 @@ from typing import Any
 
 import numpy as np
 import yaml
-from exprbench.methods.variant import Variant
 
 from benchmarks.cohorts import cohort, write_cohort
 from benchmarks.measure import fastest, isolated, once, print_header, print_row, workspace
-from benchmarks.whole_runs import snakemake
-from exprbench.config.experiment import Experiment
+from benchmarks.whole_runs import METHODS, snakemake
 from exprbench.errors import CannotFit
-from exprbench.methods.registry import REGISTRY
-from exprbench.tables import read_json
+from exprbench.plan.job import Job, JobId
+from exprbench.plan.load import load_experiment
+from exprbench.plan.plan import Plan
+from exprbench.plan.stored_jobs import stored_needs
 
 Work = Callable[[], object]
 
 _TARGET, _SOURCES = "target", ("source1", "source2")
 _LARGEST_SOURCE = 100
+_RESULTS = "results/sizes"
+_STAGES = {
+    "reading": JobId("load_dataset", (_TARGET,)),
+    "normalising": JobId("normalise", (_TARGET,)),
+    "folds": JobId("write_folds", (_TARGET,)),
+    "checks": JobId("check_data", (_TARGET,)),
+    "summary": JobId("summarise"),
+    "report": JobId("write_report"),
+}
 
 
 def _write_config(folder: Path, kind: str, n_samples: int, n_genes: int) -> None:
@@ -47,113 +56,34 @@ def _write_config(folder: Path, kind: str, n_samples: int, n_genes: int) -> None
     (folder / "config.yaml").write_text(yaml.safe_dump(config | {"cv": {"folds": 2, "repeats": 1}}))
 
 
-class Finished:
-    """A finished run. Each method returns the work of a job, with its imports done."""
-
-    def __init__(self, folder: Path) -> None:
-        self.experiment = Experiment(yaml.safe_load((folder / "config.yaml").read_bytes()))
-        self.folder, self.results = folder, folder / "results/sizes"
-        self.datasets = [self.results / "datasets" / name / "normalised" for name in (_TARGET, *_SOURCES)]
-        self.shared = self.results / "tables/shared_samples.tsv"
-        self.rules = next(self.results.glob("families/all/source_rules/*.json"))
-        self.spec = self.experiment.data_spec(_TARGET)
-
-    def reading(self) -> Work:
-        from exprbench.data.load import load_dataset
-
-        return lambda: load_dataset(_TARGET, self.spec)
-
-    def normalising(self) -> Work:
-        from exprbench.data.load import load_dataset
-        from exprbench.data.normalise import normalise
-
-        study = load_dataset(_TARGET, self.spec)
-        return lambda: normalise(study, self.folder / "normalised", self.spec)
-
-    def folds(self) -> Work:
-        from exprbench.data.dataset import Dataset
-        from exprbench.data.duplicates import duplicate_pairs
-        from exprbench.evaluation.design import draw_design
-
-        target = Dataset(self.datasets[0])
-        return lambda: draw_design(target, duplicate_pairs(target), self.experiment.config["cv"])
-
-    def source_rules(self) -> Work:
-        from exprbench.evaluation.source_rules import family_rules
-
-        from exprbench.data.dataset import Dataset
-        from exprbench.evaluation.sources import read_shared
-
-        return lambda: family_rules(list(map(Dataset, self.datasets)), read_shared(self.shared), {})
-
-    def modules(self) -> Work:
-        from exprbench.evaluation.target_modules import modules_of
-
-        from exprbench.ontology.go import GeneOntology
-
-        return lambda: modules_of(read_json(self.rules)[_TARGET]["1"], GeneOntology.bundled(), {})
-
-    def aggregation(self) -> Work:
-        from exprbench.evaluation.aggregate import aggregate
-        from exprbench.evaluation.model_tables import model_tables
-        from exprbench.evaluation.result import Result
-
-        from exprbench.data.dataset import Dataset
-        from exprbench.evaluation.sources import read_shared
-
-        def work() -> None:
-            results = list(map(Result.read, self.results.glob("cv/*/*.json")))
-            aggregate(
-                results,
-                protocols=dict.fromkeys(self.experiment.methods, "honest"),
-                pairs=self.experiment.comparisons,
-                scheme="kfold",
-                prefiltered=[],
-                shared=read_shared(self.shared),
-            )
-            model_tables(results, {_TARGET: Dataset(self.datasets[0])})
-
-        return work
-
-    def report(self) -> Work:
-        from exprbench.report.run import Run
-
-        from exprbench.report.page import write_report
-
-        return lambda: write_report(Run(self.results, self.experiment))
-
-    def fit(self, method: str) -> Work:
-        """One fold of ten, with the loop's own copies and scaling."""
-        from exprbench.evaluation.fitting import answers, fit_variant
-        from exprbench.evaluation.inputs import load_task
-
-        from exprbench.stats.folds import stratified_folds
-
-        variant = Variant(method, REGISTRY[method])
-        files: dict[str, Any] = {
-            "dataset": self.datasets[0],
-            "samples": self.results / "folds" / _TARGET / "samples.tsv",
-            "shared": self.shared,
-            **self.experiment.go_paths,
-        }
-        side_files = {
-            "sources": self.datasets[1:],
-            "source_rules": self.rules,
-            "modules": next(self.results.glob(f"modules/{_TARGET}/*.json")),
-        }
-        task = load_task(variant, files | {k: v for k, v in side_files.items() if k in variant.inputs})
-        # Repeats take new folds, as some methods remember their last training set.
-        folds = cycle(stratified_folds(task.y, None, 10, np.random.default_rng(0)))
-        import_module(variant.entry.module)
-
-        def work() -> None:
-            train, test = next(folds)
-            answers(fit_variant(variant, task, train, 0, test=test), task.X.to_numpy()[test], 2)
-
-        return work
+def _plan(folder: Path, **changes: Any) -> Plan:
+    return Plan(load_experiment(yaml.safe_load((folder / "config.yaml").read_bytes()) | changes))
 
 
-_STAGES = ("reading", "normalising", "folds", "source_rules", "modules", "aggregation", "report")
+def _stage(folder: Path, stage: str) -> Work:
+    """Return the work of a job of the finished run, with its imports done."""
+    job = _plan(folder).job(_STAGES[stage])
+    earlier = stored_needs(job, _RESULTS)
+    import_module(job.call.function.rpartition(".")[0])
+    return lambda: job.run(earlier)
+
+
+def _fit(folder: Path, method: str) -> Work:
+    """Return one fold of ten, with the loop's own copies and scaling."""
+    from exprbench.model.train import train
+    from exprbench.stats.folds import stratified_folds
+
+    opening = Job(_plan(folder, methods=[method]).cross_validate(_TARGET, method).call.arguments["run"])
+    run = opening.run(stored_needs(opening, _RESULTS)).result
+    task = run.task()
+    # Repeats take new folds, as some methods remember their last training set.
+    folds = cycle(stratified_folds(task.y, None, 10, np.random.default_rng(0)))
+
+    def work() -> None:
+        rows, test = next(folds)
+        train(run.variant, task, rows, 0).answers(task.X.to_numpy()[test])
+
+    return work
 
 
 def _finished(scratch: Path, kind: str, shape: str) -> Path:
@@ -166,9 +96,9 @@ def _finished(scratch: Path, kind: str, shape: str) -> Path:
 
 
 def _time_case(folder: Path, case: str) -> float | str:
-    finished = Finished(folder)
+    os.chdir(folder)
     try:
-        return once(getattr(finished, case)())[0] if case in _STAGES else fastest(finished.fit(case))[0]
+        return once(_stage(folder, case))[0] if case in _STAGES else fastest(_fit(folder, case))[0]
     except CannotFit as reason:
         return str(reason)
 
@@ -178,7 +108,8 @@ def _time_compiling(folder: Path, method: str, cache: str) -> float:
 
     os.environ["NUMBA_CACHE_DIR"] = cache
     reload_config()
-    work = Finished(folder).fit(method)
+    os.chdir(folder)
+    work = _fit(folder, method)
     return once(work)[0] - once(work)[0]
 
 
@@ -187,8 +118,8 @@ def run(options: Namespace) -> None:
         designs = list(product(options.kinds, options.shapes))
         folders = [_finished(scratch, kind, shape) for kind, shape in designs]
         print_header("Case", *(f"{kind} {shape}: {unit}" for kind, shape in designs for unit in ("s", "MB")))
-        for case in options.only or (*_STAGES, *REGISTRY):
-            if case in REGISTRY:  # so that no timed fit compiles
+        for case in options.only or (*_STAGES, *METHODS):
+            if case in METHODS:  # so that no timed fit compiles
                 isolated(_time_case, _finished(scratch, "clear", "20x500"), case)
             print_row(case, *(cell for folder in folders for cell in isolated(_time_case, folder, case)))
 
@@ -197,7 +128,7 @@ def run_compile(options: Namespace) -> None:
     with workspace(options.keep) as scratch:
         folder = _finished(scratch, "clear", "100x2000")
         print_header("Method", "CPU s", "Kernels", "Compiled more than once")
-        for method in options.only or REGISTRY:
+        for method in options.only or METHODS:
             with TemporaryDirectory() as cache:
                 seconds, _ = isolated(_time_compiling, folder, method, cache)
                 again = sorted(path.name.partition("-")[0] for path in Path(cache).rglob("*.2.nbc"))

@@ -14,6 +14,8 @@ from exprbench.methods.registry import REGISTRY
 from exprbench.paths import ROOT
 
 _FAMILY_SIZE = 5
+# Made-up cohorts have no covariates, and no list of genes.
+METHODS = [name for name, entry in REGISTRY.items() if entry.level != "covariates" and not entry.fixed_genes]
 
 
 def snakemake(folder: Path, config: Path, cores: int, *arguments: str) -> float:
@@ -36,7 +38,7 @@ def _wide_config(folder: Path, n_datasets: int, n_methods: int) -> Path:
         for number in range(n_datasets)
     }
     path = folder / "wide.yaml"
-    path.write_text(yaml.safe_dump({"datasets": datasets, "methods": list(REGISTRY)[:n_methods]}))
+    path.write_text(yaml.safe_dump({"datasets": datasets, "methods": METHODS[:n_methods]}))
     return path
 
 

@@ -20,7 +20,11 @@ Reasons = dict[str, str]  # why each of some datasets is missing
 
 def _other_files(config: Config) -> list[FileSettings]:
     gene_lists = [method.genes for method in config.methods if isinstance(method.genes, FileSettings)]
-    return [*config.gene_set_files.values(), *gene_lists, *(config.kdvs.files if "kdvs" in config.analyses else [])]
+    return [
+        *config.gene_set_files.values(),
+        *gene_lists,
+        *(config.kdvs.files if "kdvs" in config.analyses else []),
+    ]
 
 
 def _datasets_to_fetch(experiment: Experiment, names: Iterable[str]) -> list[str]:

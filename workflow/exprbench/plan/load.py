@@ -1,6 +1,7 @@
 """From a config, as YAML or Python gives it, to a checked experiment."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,20 @@ from exprbench.paths import find_modules_here
 from exprbench.plan.checks import check_experiment
 
 
+@contextmanager
+def _blaming(files: Sequence[str | Path]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{', '.join(map(str, files)) or 'The config'} has a fault:\n  {error}") from None
+
+
+def read_configs(files: Sequence[str | Path]) -> list[Any]:
+    """Call this before Snakemake reads the files, as it would write out nested aliases without a limit."""
+    with _blaming(files):
+        return [read_config(Path(file)) for file in files]
+
+
 def load_experiment(
     config: Mapping[str, Any] | None, files: Sequence[str | Path] = (), check: bool = True
 ) -> Experiment:
@@ -21,13 +36,11 @@ def load_experiment(
     With no `config`, it is what the one file holds.
     """
     find_modules_here()
-    try:
-        written = [read_config(Path(file)) for file in files if check]
+    written = read_configs(files) if check else []
+    with _blaming(files):
         settings = Config.of(written[0] if config is None else config)
         claims = read_claims(locate(settings.published_figures, files)) if settings.published_figures else []
         experiment = Experiment(settings, tuple(claims))
         if check:
             check_experiment(experiment)
-    except InputError as error:
-        raise InputError(f"{', '.join(map(str, files)) or 'The config'} has a fault:\n  {error}") from None
     return experiment

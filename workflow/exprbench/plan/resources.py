@@ -46,8 +46,7 @@ def fitting_minutes(cost_of: Callable[[str], float], fits: int) -> Resource:
 
     def limit(wildcards: Any, input: Any, attempt: int) -> int:
         seconds_per_mb = _SLOW_NODE * fits * cost_of(wildcards.method) / _MB_PER_MILLION_VALUES
-        return minutes(seconds_per_mb / 60, base=5 + fits // 20)(
-            wildcards, [next(path for path in input if path.endswith("/normalised"))], attempt
-        )
+        target = [path for path in input if path.endswith("/normalised")][:1]  # none before `fetch` has run
+        return minutes(seconds_per_mb / 60, base=5 + fits // 20)(wildcards, target, attempt)
 
     return limit

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from exprbench.errors import InputError
 from exprbench.paths import find_modules_here
-from exprbench.plan.job import Job, JobId
+from exprbench.plan.job import Done, Job, JobId
 from exprbench.plan.outputs import write_user_files
 
 _FAULT = "\nexprbench: "
@@ -21,6 +21,10 @@ _FAULT = "\nexprbench: "
 def result_path(folder: str, job_id: JobId) -> str:
     """Return the working file of a job's result. Only this run's own later jobs read it."""
     return f"{folder}/work/{job_id}.pkl"
+
+
+def stored_needs(job: Job, folder: str) -> dict[JobId, Done]:
+    return {need: pickle.loads(Path(result_path(folder, need)).read_bytes()) for need in job.needs}
 
 
 class Order(NamedTuple):
@@ -36,8 +40,7 @@ def run_stored(order: bytes, log: str) -> None:
     find_modules_here()
     with logged(log):
         job_id, job, folder, user_files = pickle.loads(order)
-        earlier = {need: pickle.loads(Path(result_path(folder, need)).read_bytes()) for need in job.needs}
-        done = job.run(earlier)
+        done = job.run(stored_needs(job, folder))
         files = {name: Path(folder, path) for name, path in user_files.items()}
         write_user_files(done.result, files)
         if "dataset" in files:  # later jobs read only the parts that they need

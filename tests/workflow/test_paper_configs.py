@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from exprbench.config.load import load_experiment
 from snakemake.utils import update_config
 
 from exprbench.data.geo.addresses import family_address, series_candidates
 from exprbench.data.load import load_dataset
+from exprbench.plan.availability import available, fetch, foreseen_missing
+from exprbench.plan.load import load_experiment
 from geo_examples import mirrored
 from loopback import serving
 from workspace import REPOSITORY, SNAKEMAKE
@@ -18,11 +19,12 @@ from workspace import REPOSITORY, SNAKEMAKE
 PAPERS = REPOSITORY / "config" / "papers"
 
 
-def experiment_of(*names, fetch=False, **more):
+def experiment_of(*names, missing=foreseen_missing, **more):
     files, config = [PAPERS / f"{name}.yaml" for name in names], more
     for file in files:
         update_config(config, yaml.safe_load(file.read_text()))
-    return load_experiment(config, files, fetch=fetch)
+    experiment = load_experiment(config, files)
+    return available(experiment, missing(experiment))
 
 
 @pytest.fixture(autouse=True)
@@ -40,10 +42,10 @@ def test_a_dry_run_plans_every_fit_and_asks_no_server(paper, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
     assert server.requests == []
     experiment = experiment_of(paper)
-    assert experiment.unavailable.keys() == experiment.config["unidentified"].keys()
+    assert experiment.unavailable.keys() == experiment.config.unidentified.keys()
     assert re.search(rf"^cross_validate +{len(experiment.runs)}$", done.stdout, re.M)
     assert re.search(r"^write_report +1$", done.stdout, re.M)
-    assert all("counts" in experiment.datasets[name]["label"] for name in experiment.labelled)
+    assert all(experiment.datasets[name].label.counts for name in experiment.labelled)
 
 
 @pytest.mark.parametrize("paper", ["trlfm", "lds", "kdvs"])
@@ -64,9 +66,9 @@ def put_series(mirror, spec, fields):
     values = np.random.default_rng(0).normal(8, 1, (60, len(fields))).round(3)
     rows += [[f"{number}_at", *row] for number, row in enumerate(values)]
     lines = ["\t".join([row[0], *(f'"{cell}"' for cell in row[1:])]) for row in rows]
-    head = f'!Series_geo_accession\t"{spec["geo"]}"\n!Series_platform_id\t"{spec["platform"]}"\n'
+    head = f'!Series_geo_accession\t"{spec.geo}"\n!Series_platform_id\t"{spec.platform}"\n'
     text = head + "\n".join(lines) + "\n!series_matrix_table_end\n"
-    mirrored(mirror, series_candidates(spec["geo"], spec["platform"])[0], text)
+    mirrored(mirror, series_candidates(spec.geo, spec.platform)[0], text)
 
 
 def described(accessions, platform, **fields):
@@ -74,7 +76,7 @@ def described(accessions, platform, **fields):
 
 
 def labels_of(experiment, name):
-    return load_dataset(name, experiment.data_spec(name)).samples["label"]
+    return load_dataset(name, experiment.datasets[name]).samples["label"]
 
 
 def test_the_kdvs_label_rules_read_the_spellings_reported_for_their_series(tmp_path):
@@ -103,9 +105,9 @@ def test_the_kdvs_label_rules_read_the_spellings_reported_for_their_series(tmp_p
         column = [cell for text, count in counts.items() for cell in repeat(text, count)]
         accessions = [f"GSM{number}" for number in range(len(column))]
         put_series(
-            tmp_path / "mirror", spec, described(accessions, spec["platform"], characteristics_ch1=column)
+            tmp_path / "mirror", spec, described(accessions, spec.platform, characteristics_ch1=column)
         )
-    experiment = experiment_of("kdvs", mirror="mirror", fetch=True)
+    experiment = experiment_of("kdvs", mirror="mirror", missing=fetch)
     assert [len(labels_of(experiment, name)) for name in experiment.targets] == [90, 146, 93, 72]
 
 
@@ -127,11 +129,11 @@ def test_the_lds_label_rules_give_the_papers_counts(shared, tmp_path):
     mirrored(
         mirror, family_address("GSE2034"), family + "^SAMPLE = GSM1\n!sample_table_begin\n!sample_table_end\n"
     )
-    place = mirror / specs["GSE2990"]["samples"].removeprefix("https://")
+    place = mirror / specs["GSE2990"].samples.location.removeprefix("https://")
     place.parent.mkdir()
     supplement.to_csv(place, sep="\t", index=False)
 
-    experiment = experiment_of("lds", mirror="mirror", fetch=True)
+    experiment = experiment_of("lds", mirror="mirror", missing=fetch)
     labels = {name: labels_of(experiment, name) for name in experiment.datasets}
     assert {name: (*sorted(found.value_counts()), found.isna().sum()) for name, found in labels.items()} == {
         "GSE17536": (30, 36, 72),

@@ -28,7 +28,7 @@ def test_two_geo_series_run_from_a_mirror_to_the_report(shared, tmp_path):
             "group": "individual",
         },
     }
-    space.run()
+    space.run_here().save(space.results)
     assert space.table("predictions").groupby("dataset")["sample"].nunique().tolist() == [17, 41]
     assert (space.table("auc").query("method == 'plr'")["auc"] > 0.9).all()
     assert not space.table("rules")["rule"].str.contains("_at").any()

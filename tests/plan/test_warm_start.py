@@ -10,10 +10,10 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the server runs
 DRIVER = """
 import os, subprocess, sys, time
 from pathlib import Path
-from exprbench.warm_start import start_server
+from exprbench.plan.warm_start import start_server
 
 def start(body):
-    head = "from exprbench.warm_start import hand_over; hand_over(); import os, sys, time; "
+    head = "from exprbench.plan.warm_start import hand_over; hand_over(); import os, sys, time; "
     Path("job.py").write_text(head + body)
     environment = os.environ | {"MINE": "yes"}
     return subprocess.Popen([sys.executable, "job.py"], stdout=-1, stderr=-2, text=True, env=environment)

@@ -1,12 +1,12 @@
+import json
+
 import pytest
 import yaml
-from exprbench.config.load import load_experiment
-from exprbench.config.numba_cache import private_numba_cache
-from exprbench.config.resources import memory
 
-from exprbench.cli import init
+from exprbench.config.experiment import Config
 from exprbench.errors import InputError
 from exprbench.paths import ROOT
+from exprbench.plan.load import load_experiment
 
 DATASET = {
     "expression": "bundled:example/gse3143.expr.tsv.gz",
@@ -19,11 +19,11 @@ def load(text):
     return load_experiment({"datasets": {"a": DATASET}} | (yaml.safe_load(text) or {}))
 
 
-def test_defaults_come_from_the_schema():
+def test_keys_left_out_or_empty_get_their_defaults():
     experiment = load("cv:")
-    assert experiment.config["cv"]["folds"] == 10
-    assert experiment.datasets["a"]["normalise"]["collapse"] == "highest_mean"
-    assert len(experiment.runs) == 13
+    assert experiment.config.cv.folds == 10
+    assert experiment.datasets["a"].normalise.collapse == "highest_mean"
+    assert len(experiment.runs) == 14
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_defaults_come_from_the_schema():
         ('name: "a\\n"', "Names become file names"),
         ("name: $(date)", "Names become file names"),
         ("targets: [A]", "'A' is not a labelled dataset. Did you mean 'a'?"),
-        ("comparisons: [[rl, transfer]]", "'transfer' is not a listed method"),
+        ("comparisons: [[rl, knn]]", "'knn' is not a listed method"),
         ("comparisons: [[rl, nb], [nb, rl]]", "List a pair once"),
         ("apply: [{train: a, to: a}]", "'a' is not another dataset"),
         ("analyses: [cross_study]", "needs two labelled datasets"),
@@ -74,37 +74,11 @@ def test_a_repeated_key_is_not_dropped_silently(tmp_path):
 
 def test_exponents_are_numbers_and_grids_are_variants():
     experiment = load("cv: {seed: 1e3}\nmethods: [{method: plr, grid: {C: [1e-4, 1]}}, sklearn.svm.NuSVC]")
-    assert experiment.config["cv"]["seed"] == 1000
+    assert experiment.config.cv.seed == 1000
     found = {name: variant.params for name, variant in experiment.methods.items()}
     assert found == {"plr_C-0.0001": {"C": 0.0001}, "plr_C-1": {"C": 1}, "NuSVC": {}}
 
 
-def test_methods_with_the_same_rule_settings_share_the_sources_rules():
-    experiment = load(
-        "methods: [trl, {method: trlfm, params: {min_silhouette: 0.4}}, "
-        "{id: b, method: trl, params: {min_cf: 0.9}}]"
-    )
-    trl, trlfm, strict = (experiment.settings_id(method, "source_rules") for method in experiment.methods)
-    assert trl == trlfm != strict
-
-
-def test_memory_follows_the_data_and_grows_on_retry(tmp_path):
-    (tmp_path / "probes.parquet").write_bytes(bytes(10**6))
-    assert [memory(8, base=100)(None, [tmp_path], attempt) for attempt in (1, 2)] == [108, 216]
-
-
-def test_each_kind_of_node_has_its_own_numba_cache(monkeypatch, tmp_path):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    here = private_numba_cache(on_cluster=True)
-    monkeypatch.setattr("llvmlite.binding.get_host_cpu_name", lambda: "another")
-    assert here != private_numba_cache(on_cluster=True)
-    assert here["NUMBA_CACHE_DIR"].startswith(str(tmp_path))
-
-
-def test_init_keeps_an_edited_config(tmp_path):
-    init(tmp_path)
-    assert (tmp_path / "config/config.yaml").read_text() == (ROOT / "config/config.yaml").read_text()
-    assert (tmp_path / "workflow/profiles/slurm/config.yaml").is_file()
-    (tmp_path / "config/config.yaml").write_text("name: mine")
-    init(tmp_path)
-    assert (tmp_path / "config/config.yaml").read_text() == "name: mine"
+def test_the_schema_file_is_up_to_date():
+    stored = json.loads((ROOT / "workflow/schemas/config.schema.json").read_text())
+    assert stored == Config.model_json_schema(), "run scripts/dev/write_schema.py"
