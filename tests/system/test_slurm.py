@@ -104,6 +104,13 @@ def test_the_profile_gives_the_tables_of_a_local_run(cluster, tmp_path):
     remote = Workspace(
         tmp_path / "remote", methods=methods, command=[*cluster, "timeout", "-k5", "1200", *SNAKEMAKE]
     )
+    # Jobs on the nodes must learn from the login node what it fetched, and what it could not.
+    (tmp_path / "mirror/files.test").mkdir(parents=True)
+    shutil.copy(local.folder / "one values.tsv", tmp_path / "mirror/files.test/one.tsv")
+    for space in (local, remote):
+        space.config["mirror"], datasets = str(tmp_path / "mirror"), space.config["datasets"]
+        datasets["one"]["expression"] = "https://files.test/one.tsv"
+        datasets["lost"] = datasets["one"] | {"expression": "https://files.test/lost.tsv", "optional": True}
     local.run()
     printed = remote.run(
         f"--profile={REPOSITORY / 'workflow/profiles/slurm'}",
@@ -113,5 +120,5 @@ def test_the_profile_gives_the_tables_of_a_local_run(cluster, tmp_path):
     )
     assert remote.tables() == local.tables()
     submitted = len(re.findall("has been submitted with SLURM jobid", printed))
-    assert 0 < submitted < int(re.search(r"total +(\d+)", printed)[1]) - len(methods)
+    assert 0 < submitted < int(re.findall(r"of (\d+) steps", printed)[-1]) - len(methods)
     assert list((remote.folder / ".snakemake/numba").glob("*/*/*.nbi"))

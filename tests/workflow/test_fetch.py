@@ -33,7 +33,7 @@ def test_downloads_run_two_at_a_time_and_are_then_left_alone(tmp_path):
 
     def fetch(mirror, *options, succeeds=True):
         space.config["mirror"] = str(mirror)
-        return space.run("downloads", *options, cores=4, succeeds=succeeds)
+        return space.run("downloads", "--no-hooks", *options, cores=4, succeeds=succeeds)
 
     def cache():
         files = (tmp_path / "resources/downloads").rglob("*.gz")
@@ -99,19 +99,20 @@ def test_an_optional_dataset_joins_when_it_can_be_had_and_leaves_when_it_cannot(
     def rules_run(printed):
         return sorted(re.findall(r"Finished jobid: \d+ \(Rule: (\w+)\)", printed))
 
+    space.config["methods"].append({"method": "dlda"})
     assert "going on without two" in space.run()
-    assert space.table("auc")["dataset"].tolist() == ["one"]
+    assert set(space.table("auc")["dataset"]) == {"one"}
     assert "404" in space.table("unavailable")["reason"][0]
 
     space.server.requests.clear()
-    printed = space.run()
-    assert rules_run(printed) == ["benchmark", "fetch"] and "Report: " in printed
+    space.config["methods"][-1]["train_per_class"] = 5
+    assert rules_run(space.run()) == ["benchmark", "cross_validate", "fetch", "summarise", "write_report"]
     assert space.server.requests == ["/files.test/two.tsv"]
 
     publish(space, "two")
     shutil.rmtree(space.folder / ".snakemake/metadata")  # as when results are copied to another machine
-    assert rules_run(space.run()).count("cross_validate") == 1
-    assert space.table("auc")["dataset"].tolist() == ["one", "two"] and space.table("unavailable").empty
+    assert rules_run(space.run()).count("cross_validate") == 2
+    assert set(space.table("auc")["dataset"]) == {"one", "two"} and space.table("unavailable").empty
     space.server.requests.clear()
     assert "Nothing to be done" in space.run() and space.server.requests == []
 
@@ -120,7 +121,7 @@ def test_an_optional_dataset_joins_when_it_can_be_had_and_leaves_when_it_cannot(
     (space.results / "kdvs/two").mkdir(parents=True)
     (space.results / "kdvs/two/terms.tsv").touch()
     assert "not in the report: results/small/kdvs/two/terms.tsv" in space.run()
-    assert space.table("auc")["dataset"].tolist() == ["one"]
+    assert set(space.table("auc")["dataset"]) == {"one"}
 
 
 def test_a_required_file_that_cannot_be_had_stops_the_run(space):

@@ -3,6 +3,7 @@ import os
 import pickle
 import sys
 import time
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 
@@ -28,19 +29,32 @@ IS_MAIN_PROCESS = workflow.exec_mode == ExecMode.DEFAULT
 IS_DRY_RUN = workflow.output_settings.dryrun
 STARTED = time.time()
 
-try:
-    # A user's config stands alone. Snakemake would merge it into the example.
-    if "datasets" not in config and not workflow.config_settings.configfiles:
-        default = "config/config.yaml" if Path("config/config.yaml").exists() else ROOT / "config/config.yaml"
-        read_configs([default])
 
-        configfile: default
+@contextmanager
+def without_traceback():
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"exprbench: {error}")
 
+
+def default_config():
+    path = Path("config/config.yaml") if Path("config/config.yaml").exists() else ROOT / "config/config.yaml"
+    with without_traceback():
+        read_configs([path])
+    return path
+
+
+# A user's config stands alone. Snakemake would merge it into the example.
+if "datasets" not in config and not workflow.config_settings.configfiles:
+
+    configfile: default_config()
+
+
+with without_traceback():
     experiment = load_experiment(config, workflow.configfiles, check=IS_MAIN_PROCESS)
     MUST_FETCH = needs_fetching(experiment)
     FORESEEN_MISSING = foreseen_missing(experiment) if IS_DRY_RUN else {}
-except InputError as error:
-    sys.exit(f"exprbench: {error}")
 
 os.environ.update(private_numba_cache(on_cluster=not IS_MAIN_PROCESS))
 
@@ -67,10 +81,8 @@ def plan():
         if IS_MAIN_PROCESS:
             checkpoints.fetch.get()
         missing = pickle.loads(Path(result_path(OUT, FETCH)).read_bytes()).result
-    try:
+    with without_traceback():
         left = available(experiment, missing)
-    except InputError as error:
-        sys.exit(f"exprbench: {error}")
     for name, reason in left.unavailable.items() if IS_MAIN_PROCESS else ():
         print(f"exprbench: going on without {name}. {reason}", file=sys.stderr)
     return Plan(left)

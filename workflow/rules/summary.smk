@@ -25,9 +25,12 @@ rule summarise:
     input:
         inputs("summarise"),
     output:
-        **outputs("summarise") | {
+        **outputs("summarise")
+        | {
             "verdict": report(f"{OUT}/verdict.txt", caption="../report/verdict.rst", category="Answer"),
-            "provenance": report(f"{OUT}/provenance.json", caption="../report/provenance.rst", category="Answer"),
+            "provenance": report(
+                f"{OUT}/provenance.json", caption="../report/provenance.rst", category="Answer"
+            ),
         },
     log:
         f"{OUT}/logs/summarise.log",

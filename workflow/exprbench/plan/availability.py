@@ -66,11 +66,12 @@ def fetch(experiment: Experiment, connections: int = 2) -> Reasons:
         tried.update(names)
         with ThreadPoolExecutor(connections) as pool:
             list(pool.map(attempt, _datasets_to_fetch(experiment, names)))
+    available(experiment, missing)  # if nothing is left to run, this is the step that fails
     return missing
 
 
 def foreseen_missing(experiment: Experiment) -> Reasons:
-    """Return what a dry run can tell without the network: the optional datasets that a mirror folder lacks."""
+    """Return what a dry run can tell offline: the optional datasets that a mirror folder lacks."""
     lacking = {
         name: missing_from_mirror(settings, experiment.config.mirror)
         for name, settings in experiment.datasets.items()

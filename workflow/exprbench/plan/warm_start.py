@@ -24,7 +24,10 @@ from pathlib import Path
 from typing import NoReturn
 
 _SERVER = "EXPRBENCH_WARM_START"
-_LIBRARIES = "pandas pyarrow.dataset pyarrow.parquet scipy.stats sklearn.cluster sklearn.svm pydantic.main snakemake.script"
+_LIBRARIES = (
+    "pandas pyarrow.dataset pyarrow.parquet scipy.stats sklearn.cluster sklearn.svm pydantic.main "
+    "snakemake.script"
+)
 _STANDARD_STREAMS = [0, 1, 2]
 # Each job has one core, and only a process with one thread can safely fork.
 _ONE_THREAD = {

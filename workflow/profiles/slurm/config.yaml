@@ -19,6 +19,7 @@ groups:
   normalise: normalise
   write_folds: folds
   check_data: checks
+  compare_genes: genes
   cross_validate: benchmark
   trace_learning_curve: curves
   trace_panel_size: panels
@@ -31,6 +32,7 @@ group-components:
   normalise: 8
   folds: 32
   checks: 16
+  genes: 16
   benchmark: 48
   curves: 16
   panels: 16
