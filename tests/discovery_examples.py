@@ -1,13 +1,16 @@
 """Simulated targets and a small ontology for the KDVS tests."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
-from exprbench.config.schema import validated
-from exprbench.discovery.chunks import score_chunk
-from exprbench.discovery.ranking import rank_terms
-from exprbench.discovery.target import Catalogue, Target
 
-from exprbench.data.dataset import Dataset
+from exprbench.analyses.discovery.chunks import score_chunk
+from exprbench.analyses.discovery.ranking import rank_terms
+from exprbench.analyses.discovery.target import Target
+from exprbench.config.kdvs import DiscoverySettings
+from exprbench.ontology.library import GeneSetLibrary
+from synthetic import dataset_of
 
 GENES = [f"G{number:03}" for number in range(300)]
 ROOT, BRANCHES = "GO:0008150", [f"GO:100000{branch}" for branch in range(3)]
@@ -36,15 +39,8 @@ def write_ontology(folder):
 
 
 def settings_with(protocol="honest", seed=1, **changes):
-    config = {
-        "datasets": {"a": {"geo": "GSE1", "label": "none"}},
-        "kdvs": {"domains": ["BP"], "chunks": 1, "random_sets": 0} | changes,
-    }
-    return (
-        {"benchmark_genes": None, "prefiltered": False}
-        | validated(config)["kdvs"]
-        | {"protocol": protocol, "seed": seed}
-    )
+    usual = {"domains": ["BP"], "chunks": 1, "random_sets": 0, "prefiltered": False}
+    return DiscoverySettings.of(usual | changes | {"protocol": protocol, "seed": seed})
 
 
 def expression(sizes, shifts, seed=0):
@@ -58,15 +54,13 @@ def expression(sizes, shifts, seed=0):
     return X, pd.Series(np.array(list("abc"))[y], X.index, name="label")
 
 
-def target_of(folder, files, settings, X, labels, groups=None, symbols=GENES):
+def target_of(files, settings, X, labels, groups=None, symbols=GENES):
     features = pd.DataFrame({"symbol": symbols, "entrez": None, "genbank": None}, X.columns, dtype="str")
     samples = labels.to_frame().assign(group=labels.index if groups is None else groups)
-    parts = {"samples": samples, "features": features, "probes": X, "genes": X, "record": {}}
-    dataset = Dataset.write(folder / "dataset", name="d", classes=sorted(set(labels)), **parts)
-    catalogue = Catalogue(files)
-    return Target.of(dataset, samples, catalogue, settings), catalogue
+    dataset = replace(dataset_of("d", X, [-1] * len(X)), classes=sorted(set(labels)), features=features)
+    return Target.of(dataset, samples, GeneSetLibrary(**files), settings)
 
 
-def discover(target, catalogue, settings):
-    chunks = [score_chunk(target, settings, chunk) for chunk in range(settings["chunks"])]
-    return rank_terms(target, catalogue, settings, chunks)
+def discover(target, settings):
+    chunks = [score_chunk(target, settings, chunk) for chunk in range(settings.chunks)]
+    return rank_terms(target, settings, chunks)

@@ -1,14 +1,23 @@
 """Simulated studies for the tests."""
 
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
 import numpy as np
 import pandas as pd
-from exprbench.evaluation.task import Task
 
-from exprbench.data.dataset import standardise
-from exprbench.methods.rule_learning.priors import learn_source_rules
-from exprbench.methods.source import Source
+from exprbench.config.experiment import Config, CVSettings
+from exprbench.data.normalise import normalise
+from exprbench.data.study import Study
+from exprbench.evaluation.design import draw_design
+from exprbench.evaluation.experiment import Experiment
+from exprbench.evaluation.tasks import Run
+from exprbench.model.task import Task
 
-CV = {"scheme": "kfold", "folds": 5, "repeats": 1, "seed": 1, "max_pairs": 200}
+CV = CVSettings(folds=5, repeats=1)
+_AS_GIVEN = {"values": "log", "normalise": {"quantile": False, "drop_constant": False}}
 
 
 def study(seed, sizes=(15, 15), n_genes=60, shift=2.5, n_signal=8, genes=None):
@@ -27,17 +36,48 @@ def task_of(X, y, groups=None, **rest):
     return Task(classes, X, y, np.arange(len(y)) if groups is None else groups, **rest)
 
 
-def full_task(seed, **design):
-    """Return a task with every side input that a method can ask for. The sources always have a signal."""
-    X, y = study(seed, **design)
-    others = [study(seed + step, **design | {"shift": design.get("shift") or 2.5}) for step in (1000, 2000)]
-    sources = [Source(f"source{i}", standardise(values), labels) for i, (values, labels) in enumerate(others)]
-    rng = np.random.default_rng(0)
-    sets = {f"set{number}": list(rng.choice(X.columns, 10, replace=False)) for number in range(40)}
-    inputs = {
-        "sources": sources,
-        "source_rules": {source.name: learn_source_rules(source) for source in sources},
-        "modules": sets,
-        "gene_sets": sets,
-    }
-    return task_of(X, y, unlabelled=study(seed + 3000, **design)[0], side_inputs={1: inputs})
+def dataset_of(name, X, y):
+    """Return the values unchanged as a dataset, with classes class0, class1 and so on. -1 is no label."""
+    labels = [f"class{label}" if label >= 0 else None for label in y]
+    return normalise(Study.from_frame(name, X, labels), None, _AS_GIVEN)
+
+
+def variant_of(method, **settings):
+    """Return the variant for one item of a config's `methods`."""
+    config = {"datasets": {"d": {"geo": "GSE1"}}, "methods": [{"method": method, "id": "m"} | settings]}
+    return Experiment(Config.of(config)).methods["m"]
+
+
+def run_of(variant, X, y):
+    """Return a run with nothing but its own labelled samples."""
+    dataset = dataset_of("d", X, y)
+    return Run(variant, dataset, draw_design(dataset, CV))
+
+
+@cache
+def _gene_set_folder():
+    folder, rng = TemporaryDirectory(), np.random.default_rng(0)
+    sets = [[f"set{k}", "na", *(f"G{gene}" for gene in rng.choice(60, 10, replace=False))] for k in range(40)]
+    Path(folder.name, "sets.gmt").write_text("\n".join(map("\t".join, sets)))
+    return folder
+
+
+@cache
+def _full_run(seed, **design):
+    (X, y), (unlabelled, _) = study(seed, **design), study(seed + 3000, **design)
+    run = run_of(None, pd.concat([X, unlabelled]), np.append(y, np.full(len(y), -1)))
+    rng, dataset = np.random.default_rng(seed), run.dataset
+    age = rng.normal(60, 5, 2 * len(y)) + 5 * design.get("shift", 2.5) * np.tile(y, 2)
+    fields = {"age": age, "sex": rng.choice(["f", "m"], len(age)), "plate": np.arange(len(age)) % 2}
+    dataset.fields = pd.DataFrame(fields, dataset.samples.index).astype("str")
+    dataset.record |= {"covariate_fields": ["age", "sex"], "batch_fields": ["plate"]}
+    with_signal = design | {"shift": design.get("shift") or 2.5}
+    family = [dataset_of(f"source{k}", *study(seed + 1000 * k, **with_signal)) for k in (1, 2)]
+    files = {"ontology": "unread", "annotations": "unread", "gmt": f"{_gene_set_folder().name}/sets.gmt"}
+    return replace(run, family=family, gene_set_files=files)
+
+
+def full_run(variant, seed, **design):
+    """Return a run with every input that a method or step can ask for. The sources always have a signal."""
+    run = _full_run(seed, **design)
+    return replace(run, variant=variant, family=run.family if variant.uses_sources else ())

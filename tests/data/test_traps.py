@@ -3,13 +3,14 @@
 import numpy as np
 import pandas as pd
 import pytest
-from exprbench.config.schema import refuse_misread_yaml
 
-from exprbench.config.experiment import Experiment
+from exprbench.config.experiment import Config
+from exprbench.config.yaml_file import read_config
 from exprbench.data.family import check_common_genes
 from exprbench.data.normalise import normalise
 from exprbench.data.study import Study
 from exprbench.errors import InputError
+from exprbench.evaluation.experiment import Experiment
 
 LABEL = {"field": "kind", "positive": "tumour", "negative": "normal"}
 LOGS = np.random.default_rng(0).normal(7, 1.5, (6, 300))
@@ -55,8 +56,8 @@ def test_a_family_needs_genes_in_common(load, matrix, tmp_path):
 def test_a_cohort_is_only_scored_unless_it_is_a_target(targets, scored_only):
     datasets = {name: {"expression": "m.tsv", "label": LABEL} for name in "ab"}
     config = {"datasets": datasets, "methods": ["rl"], "apply": [{"train": "a", "to": "b"}]}
-    experiment = Experiment(config | targets)
-    assert ["scored_only" in experiment.data_spec(name) for name in "ab"] == [False, scored_only]
+    experiment = Experiment(Config.of(config | targets))
+    assert [experiment.is_scored_only(name) for name in "ab"] == [False, scored_only]
 
 
 def test_a_scored_cohort_may_have_one_class(load, table):
@@ -90,7 +91,7 @@ def test_a_scored_samples_counts_do_not_depend_on_its_company(tmp_path):
 def test_yaml_that_reads_otherwise_than_it_looks(tmp_path, value, message):
     path = tmp_path / "config.yaml"
     path.write_text("fine: ['010', 007, 08, 0, 0.10, 1_000_000, yes, a_1, 'a:b']\n", encoding="utf-8")
-    refuse_misread_yaml(path)
+    read_config(path)
     path.write_text(f"name: a\ndrop: {value}\n", encoding="utf-8")
     with pytest.raises(InputError, match=f"line 2: .*{message}"):
-        refuse_misread_yaml(path)
+        read_config(path)

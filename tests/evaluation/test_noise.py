@@ -2,8 +2,6 @@
 
 import numpy as np
 import pytest
-from exprbench.evaluation.aggregate import auc_figures
-from exprbench.methods.variant import Variant
 from sklearn.svm import LinearSVC
 
 from exprbench.data.normalise import normalise
@@ -11,46 +9,45 @@ from exprbench.data.study import Study
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import combine_parts, fold_aucs, mean_auc
 from exprbench.evaluation.splits import make_splits
-from exprbench.methods.entry import Entry
-from exprbench.methods.registry import REGISTRY
+from exprbench.evaluation.uncertainty import auc_estimate
 from exprbench.stats.auc import auc
-from synthetic import CV, study, task_of
+from synthetic import CV, study, task_of, variant_of
 
-CANARY = Variant("canary", Entry("sklearn.svm.LinearSVC", "Canary"))
-LDS = Variant("lds", REGISTRY["lds"], {"C": 1, "rho": 1})
-NB = Variant("nb", REGISTRY["nb"])
+CANARY = variant_of("sklearn.svm.LinearSVC")
+LDS = variant_of("lds", params={"C": 1, "rho": 1})
+NB = variant_of("nb")
 SCHEMES = ["kfold", "loo", "5x2"]
 
 
-def noise(seed, folder, sizes=(12, 12)):
+def noise(seed, sizes=(12, 12)):
     values, y = study(seed, sizes=sizes, n_genes=600, shift=0)
-    dataset = normalise(Study.from_frame("noise", 2**values, [f"class{label}" for label in y]), folder)
+    dataset = normalise(Study.from_frame("noise", 2**values, [f"class{label}" for label in y]))
     assert dataset.record["logged"] and dataset.record["quantile_normalised"]
     return dataset, y
 
 
 def figures(variant, task, scheme, seed):
-    cv = CV | {"scheme": scheme, "folds": 10, "seed": seed, "max_pairs": 12}
+    cv = CV.replace(scheme=scheme, folds=10, seed=seed, max_pairs=12)
     splits = [split for split in make_splits(task.y, task.groups, cv) if split.repeat]
     folds, _ = combine_parts(fold_aucs(cross_validate(variant, task, splits, seed)), "honest")
-    return auc_figures(folds, scheme)
+    return auc_estimate(folds, scheme)
 
 
 @pytest.fixture(scope="module", params=[(12, 12), (24, 8)], ids=["12v12", "24v8"])
-def tasks(request, tmp_path_factory):
-    found = [noise(seed, tmp_path_factory.mktemp("noise"), request.param) for seed in range(20)]
+def tasks(request):
+    found = [noise(seed, request.param) for seed in range(20)]
     return [task_of(dataset.genes, y) for dataset, y in found]
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@pytest.mark.parametrize("variant", [CANARY, LDS], ids=lambda variant: variant.id)
+@pytest.mark.parametrize("variant", [CANARY, LDS], ids=["canary", "lds"])
 def test_noise_gives_chance(tasks, variant, scheme):
     areas = [figures(variant, task, scheme, seed)["auc"] for seed, task in enumerate(tasks)]
     assert 0.39 < np.mean(areas) < 0.61  # three standard errors
 
 
-def test_the_canary_does_sing_when_z_scores_span_the_test_sample(tmp_path):
-    dataset, y = noise(0, tmp_path)
+def test_the_canary_does_sing_when_z_scores_span_the_test_sample():
+    dataset, y = noise(0)
     X = dataset.zscores.to_numpy()
     scores = [
         LinearSVC().fit(np.delete(X, i, axis=0), np.delete(y, i)).decision_function(X[[i]])[0]
@@ -67,6 +64,6 @@ def test_intervals_cover_a_half_about_95_times_in_100(scheme):
 
 def test_lds_without_unlabelled_samples_separates_under_leave_one_out():
     task = task_of(*study(0, sizes=(12, 12), shift=3))
-    predictions = cross_validate(LDS, task, make_splits(task.y, task.groups, CV | {"scheme": "loo"}), 1)
+    predictions = cross_validate(LDS, task, make_splits(task.y, task.groups, CV.replace(scheme="loo")), 1)
     assert mean_auc(predictions, "honest") == 1
     assert (predictions["predicted"] == predictions["label"]).all()

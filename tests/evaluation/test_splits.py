@@ -10,7 +10,7 @@ from synthetic import CV
 
 def splits_of(sizes, groups=None, **cv):
     y = np.repeat(np.arange(len(sizes)), sizes)
-    return y, make_splits(y, np.arange(len(y)) if groups is None else groups, CV | cv)
+    return y, make_splits(y, np.arange(len(y)) if groups is None else groups, CV.replace(**cv))
 
 
 @pytest.mark.parametrize(("sizes", "repeats"), [((25, 24), 10), ((25, 25), 1)])

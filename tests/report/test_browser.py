@@ -46,18 +46,20 @@ def test_links_lead_to_sections_and_files(opened, full_run):
 def test_users_text_stays_text(opened):
     page = opened[0]
     text = page.inner_text("main")
-    for name in ("IF @SUM(1)</td> >= 7.25 THEN <img src=x>", '"><script>', "no <i>source</i>", "007", "1e3"):
+    for name in ("IF @SUM(1)</td> >= ", "THEN <img src=x>", '"><script>', "<i>gene</i>", "007", "1e3"):
         assert name in text
     assert page.locator("main i, main script, img[src=x]").count() == 0
 
 
 def test_sorting_goes_by_value_and_keeps_gaps_last(opened, full_run):
     table = opened[0].locator("#compare table").first
-    best_first = list(full_run.fitted.query("dataset == '1e3'").sort_values("auc")["method"])[::-1]
+    aucs = full_run.results.auc.query("dataset == '1e3'").set_index("method")["auc"].dropna()
+    assert aucs.is_unique
+    best_first = list(aucs.sort_values(ascending=False).index)
     for heading, expected in [
-        ("1e3", [*best_first, "trl"]),
-        ("1e3", [*best_first[::-1], "trl"]),
-        ("Method", ["paper", "rl", "svm", "trl"]),
+        ("1e3", [*best_first, "trl", "unmeasured"]),
+        ("1e3", [*best_first[::-1], "trl", "unmeasured"]),
+        ("Method", ["paper", "rl", "svm", "trl", "unmeasured"]),
     ]:
         table.get_by_role("button", name=heading).click()
         assert table.locator("tbody th").all_inner_texts() == expected

@@ -3,13 +3,11 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from exprbench.report.provenance import provenance
-from exprbench.report.run import Run
 
 from exprbench.data.locations import sha256
 from exprbench.paths import RESOURCES, ROOT
-from exprbench.report.page import write_report
-from report_examples import simulated_run
+from pitfalls import human_genes
+from report_examples import real_run, write_study
 
 
 def page_of(run):
@@ -21,7 +19,7 @@ def texts_of(path):
 
 
 def test_dollars_and_tags_stay_text_in_figures(full_run):
-    assert set(full_run.dataset("007").classes) <= set(texts_of(full_run.folder / "figures/data/007.svg"))
+    assert set(full_run.classes) <= set(texts_of(full_run.folder / "figures/data/007.svg"))
 
 
 def test_no_cell_of_the_reports_tables_is_a_formula(full_run):
@@ -49,7 +47,7 @@ def test_every_table_marks_the_optimistic_method(full_run):
 def test_a_second_report_has_the_same_bytes(full_run):
     files = [full_run.folder / "report.html", *full_run.folder.rglob("*.svg")]
     before = list(map(sha256, files))
-    write_report(Run(full_run.folder, full_run.experiment))
+    full_run.results.save(full_run.folder)
     assert list(map(sha256, files)) == before
 
 
@@ -57,17 +55,19 @@ def test_the_record_is_complete_but_for_secrets(full_run):
     text = (full_run.folder / "provenance.json").read_text(encoding="utf-8")
     record = json.loads(text)
     assert "s3cret" not in text + page_of(full_run)
-    assert record["config"]["mirror"] == "https://mirror.example/data?..."
-    assert record["config"]["cv"]["folds"] == 10
+    assert record["config"]["mirror"] == "https://127.0.0.1/data?..."
+    assert record["config"]["cv"]["seed"] == 1
     assert [file["dataset"] for file in record["inputs"]] == ["007", "1e3", "NA"]
     assert record["go_release"] is None
     assert re.fullmatch(r"\d+\.\d+.*", record["versions"]["exprbench"])
 
 
-def test_the_go_release_is_recorded_when_a_method_uses_it(tmp_path):
-    record = provenance(simulated_run(tmp_path, {"d": {"kdvs": 1}}))
+def test_the_go_release_is_recorded_and_cited_when_a_method_uses_it(tmp_path):
+    results = real_run({"d": write_study(tmp_path, "d", genes=human_genes()[:60])}, ["kdvs"])
+    record = results.provenance
     assert re.fullmatch(r"\d{4}-\d\d-\d\d", record["go_release"])
     assert sha256(RESOURCES / "go/go.obo.gz") in [file["sha256"] for file in record["inputs"]]
+    assert "doi:10.1093/nar/gkaf1292" in results.save(tmp_path).read_text(encoding="utf-8")
 
 
 def test_the_manual_names_every_column(full_run):
@@ -78,28 +78,32 @@ def test_the_manual_names_every_column(full_run):
         assert [column for column in columns if f"`{column}`" not in manual] == [], path.name
 
 
+TWO = ["svm", "rl"]
+LOO = {"cv": {"scheme": "loo", "max_pairs": 10}}
+# The datasets, their design, the config, and what the page must say.
 SHAPES = {
-    "no figure": ({"d": {"trl": "no source"}}, {}, "No method gave a figure."),
-    "one method": ({"d": {"svm": 3}}, {"per_class": 4}, "(folds: 4; repeats: 1)"),
-    "three classes": ({"d": {"svm": 3, "rl": 1}}, {"classes": ("a", "b", "c")}, "c against the rest"),
-    "leave-one-out": ({"d": {"svm": 3, "rl": 1}}, {"cv": {"scheme": "loo"}, "per_class": 5}, "curve is flat"),
-    "pooled": ({"d": {"svm": 3, "rl": 1}}, {"cv": {"scheme": "loo"}, "protocol": "published"}, "Hanley"),
-    "5x2": ({"d": {"svm": 3, "rl": 1}}, {"cv": {"scheme": "5x2"}}, "Neural Computation"),
-    "no dataset in common": ({"d": {"svm": 3, "rl": "x"}, "e": {"svm": "y", "rl": 3}}, {}, "Not ranked"),
-    "planned pairs": (
-        {name: {"svm": 3, "rl": 1, "lda": 2} for name in "de"},
-        {"comparisons": [["svm", "rl"]]},
-        "adjusted over the planned pairs",
+    "no result": ("d", {}, {"methods": ["trl"]}, "No method gave an honest AUC"),
+    "one method": ("d", {"per_class": 4}, {"methods": ["svm"], "cv": {}}, "(folds: 4; repeats: 10)"),
+    "three classes": ("d", {"classes": ("a", "b", "c")}, {}, "Each pair of classes"),
+    "leave-one-out": ("d", {"per_class": 5}, LOO, "one sample or group of each class was left out"),
+    "pooled": ("d", {}, LOO | {"protocol": "published"}, "left-out scores were pooled"),
+    "5x2": ("d", {}, {"cv": {"scheme": "5x2"}}, "Neural Computation"),
+    "no dataset in common": (
+        "de",
+        {},
+        {"methods": [{"method": "svm", "targets": ["d"]}, {"method": "rl", "targets": ["e"]}]},
+        "1 of 2",
     ),
+    "planned pairs": ("de", {}, {"methods": [*TWO, "lda"], "comparisons": [TWO]}, "over the planned pairs"),
 }
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize(("shifts", "design", "expected"), SHAPES.values(), ids=SHAPES)
-def test_odd_runs_give_a_whole_page(tmp_path, shifts, design, expected):
-    run = simulated_run(tmp_path, shifts, **design)
-    write_report(run)
-    page = re.sub(r'src="[^"]*"', "", page_of(run))
+@pytest.mark.parametrize(("names", "design", "config", "expected"), SHAPES.values(), ids=SHAPES)
+def test_odd_runs_give_a_whole_page(tmp_path, names, design, config, expected):
+    datasets = {name: write_study(tmp_path, name, seed, **design) for seed, name in enumerate(names)}
+    results = real_run(datasets, **{"methods": TWO} | config)
+    page = re.sub(r'src="[^"]*"', "", results.save(tmp_path).read_text(encoding="utf-8"))
     assert expected in page
     assert not re.search(r"\b(nan|None)\b(?! was shown)", page)
     assert (tmp_path / "verdict.txt").read_text(encoding="utf-8").partition("\n")[0] in page

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from scipy.optimize import brentq
-from scipy.special import betainc, fdtrc, fdtri, ndtr, ndtri, stdtr, stdtrit
+from scipy.special import betainc, fdtrc, fdtri, ndtri, stdtr, stdtrit
 
 from exprbench.arrays import Floats
 
@@ -25,11 +25,6 @@ class Estimate(NamedTuple):
     mean: float
     half_width: float
     p: float
-
-    @property
-    def p_above(self) -> float:
-        """The one-sided p for a mean above zero."""
-        return self.p / 2 if self.mean > 0 else 1 - self.p / 2
 
 
 def hanley_mcneil_error(area: Floats, n_positive: Floats, n_negative: Floats) -> Floats:
@@ -64,16 +59,6 @@ def estimate(values: Floats, folds: pd.DataFrame, scheme: str) -> Estimate:
     variance = max(float(np.mean([repeat.var(ddof=1) for repeat in repeats])), least_variance)
     error = np.sqrt(variance * (1 / k + folds["n_test"].mean() / folds["n_train"].mean()))
     return Estimate(mean, float(stdtrit(k - 1, 0.975) * error), float(2 * stdtr(k - 1, -abs(mean) / error)))
-
-
-def above_chance(folds: pd.DataFrame, scheme: str) -> Estimate:
-    """Estimate a method's AUC less a half. One pooled fold has only Hanley and McNeil's error."""
-    area = folds["auc"].to_numpy()
-    if len(folds) > 1:
-        return estimate(area - 0.5, folds, scheme)
-    n_positive, n_negative = folds["n_positive"].to_numpy(), folds["n_negative"].to_numpy()
-    error = max(hanley_mcneil_error(area, n_positive, n_negative)[0], 1 / (n_positive * n_negative)[0])
-    return Estimate(area[0] - 0.5, ndtri(0.975) * error, 2 * ndtr(-abs(area[0] - 0.5) / error))
 
 
 def _effective_size(area: float, m: float, n: float, pairs: float) -> float:

@@ -9,7 +9,7 @@ from exprbench.analyses.discovery import TERM_TABLES
 from exprbench.analyses.discovery.chunks import PROTOCOLS, Chunk, join_chunks
 from exprbench.analyses.discovery.clusters import cluster_terms, subgraph
 from exprbench.analyses.discovery.tables import Tables
-from exprbench.analyses.discovery.target import NO_TERMS, Target
+from exprbench.analyses.discovery.target import Target
 from exprbench.analyses.discovery.term_list import TermList, probe_table
 from exprbench.config.kdvs import DiscoverySettings
 from exprbench.ontology.library import CUSTOM, GeneSetLibrary
@@ -22,8 +22,7 @@ def rank_terms(
     tables, library = Tables(), target.library
     for positive, domain in product(target.positives, library.domains(settings.domains)):
         place = {"positive": positive, "domain": domain}
-        status = target.status(positive) if (target.terms["domain"] == domain).any() else NO_TERMS
-        if status != "ok":
+        if (status := target.status(positive, domain)) != "ok":
             tables.add("summary", {"protocol": settings.protocol, "status": status}, **place)
             continue
         probes = probe_table(target, positive)

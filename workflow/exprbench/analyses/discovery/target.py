@@ -11,10 +11,11 @@ import pandas as pd
 from exprbench.arrays import Floats, Ints
 from exprbench.config.kdvs import DiscoverySettings
 from exprbench.data.dataset import Dataset
+from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.design import Design, encode
 from exprbench.methods.kdvs.sets import ColumnSets, distinct_sets
 from exprbench.model.task import positive_classes
-from exprbench.ontology.gene_sets import named_for_gmt, probe_sets
+from exprbench.ontology.gene_sets import named_for_gmt
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.stats.folds import class_counts_by_group
 
@@ -35,6 +36,7 @@ class Target:
     terms: pd.DataFrame  # domain, term, name, and `set`: its position in `sets`
     sets: ColumnSets  # terms with the same probes share one
     library: GeneSetLibrary
+    left_out: dict[str, str]  # domains that cover too few of the genes, each with its status
 
     @classmethod
     def of(
@@ -45,8 +47,12 @@ class Target:
             features = named_for_gmt(features)
         members: dict[str, list[str]] = {}
         domain_of: dict[str, str] = {}
+        left_out: dict[str, str] = {}
         for domain in library.domains(settings.domains):
-            found = probe_sets(library.gene_sets(domain, settings.propagate), features)
+            try:
+                found = library.feature_sets(features, domain, settings.propagate)
+            except CannotFit as reason:
+                found, left_out[domain] = {}, str(reason)
             members |= found
             domain_of |= dict.fromkeys(found, domain)
         sets, sharing = distinct_sets(members, features.index.tolist(), settings.min_size, settings.max_size)
@@ -59,7 +65,8 @@ class Target:
             columns=["domain", "term", "name", "set"],
         )
         rows = np.ascontiguousarray(dataset.probes.loc[samples.index, features.index].to_numpy().T)
-        return cls(rows, features, dataset.classes, *encode(samples, dataset.classes), terms, sets, library)
+        labels, groups = encode(samples, dataset.classes)
+        return cls(rows, features, dataset.classes, labels, groups, terms, sets, library, left_out)
 
     @cached_property
     def gene_of(self) -> Ints:
@@ -74,14 +81,16 @@ class Target:
     def signs(self, positive: str) -> Floats:
         return np.where(self.labels == self.classes.index(positive), 1.0, -1.0)
 
-    def status(self, positive: str) -> str:
-        """Return "ok", or why this class cannot be set against the rest."""
+    def status(self, positive: str, domain: str | None = None) -> str:
+        """Return "ok", or why this class cannot be set against the rest, in one domain or in any."""
+        if domain and domain not in set(self.terms["domain"]):
+            return self.left_out.get(domain, NO_TERMS)
         if not len(self.sets):
-            return NO_TERMS
+            return next(iter(self.left_out.values()), NO_TERMS)
         counts = class_counts_by_group(self.signs(positive).astype(int), self.groups)[1]
         if counts.shape[1] < 2 or (counts > 0).sum(axis=0).min() < 2:
             return "each class needs at least two independent samples"
-        return "ok"
+        return OK
 
 
 def load_target(

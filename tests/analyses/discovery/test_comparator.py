@@ -1,16 +1,11 @@
 import numpy as np
-import pandas as pd
 import pytest
-from exprbench.discovery.agreement import agreement
-from exprbench.discovery.comparator import compare
-from exprbench.discovery.coverage import coverage, read_gene_list
-from exprbench.discovery.enrichment import enrichment
-from exprbench.discovery.files import TERM_TABLES
 from scipy.stats import hypergeom
 
 from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
-from exprbench.errors import InputError
-from exprbench.tables import write_table
+from exprbench.analyses.discovery.comparator import compare
+from exprbench.analyses.discovery.coverage import coverage
+from exprbench.analyses.discovery.enrichment import enrichment
 
 
 def test_enrichment_is_the_hypergeometric_tail_adjusted_over_all_testable_sets():
@@ -35,34 +30,10 @@ def test_random_coverage_is_the_mean_over_random_lists():
     assert lists[0]["precision"] == lists[0]["shared"] / 60
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "TP53\nESR1\nERBB2\n",
-        "\ufeffGene\r\ntp53\r\n\r\nESR1 \r\nHER2\r\nTP53",
-        "# known genes\nTP53, ESR1, ERBB2",
-        "rank,symbol,score\n1,TP53,0.9\n2,ESR1,0.5\n3,ERBB2,0.1\n",
-        "entrez\n7157\n2099\n2064\n",
-    ],
-)
-def test_gene_lists_as_people_save_them(tmp_path, text):
-    (tmp_path / "genes.txt").write_text(text, encoding="utf-8")
-    assert read_gene_list(str(tmp_path / "genes.txt"), {"TP53", "ESR1", "A1BG"}) == {"TP53", "ESR1", "ERBB2"}
-
-
-def test_a_list_without_genes_is_refused(tmp_path):
-    (tmp_path / "genes.txt").write_text("1007_s_at\n1053_at\n")
-    with pytest.raises(InputError, match=r"genes\.txt: no gene was recognised"):
-        read_gene_list(str(tmp_path / "genes.txt"), {"TP53"})
-
-
 def compared(folder, settings):
     data = expression((20, 20), dict.fromkeys(TERMS["GO:2000003"][1], 4))
-    target, catalogue = target_of(folder, write_ontology(folder), settings, *data)
-    tables = discover(target, catalogue, settings)
-    for name in TERM_TABLES:
-        write_table(tables[name], folder / f"{name}.tsv")
-    return compare(target, catalogue, settings, folder)
+    target = target_of(write_ontology(folder), settings, *data)
+    return compare(target, settings, discover(target, settings))
 
 
 def test_the_signature_enriches_the_planted_term_and_both_routes_cover_it(tmp_path):
@@ -91,29 +62,3 @@ def test_missing_lists_are_reported_as_not_run(tmp_path):
     tables = compared(tmp_path, settings_with(max_size=5))
     assert tables["comparator"].set_index("collection").status["KEGG"].startswith("not run")
     assert tables["coverage"].status.item().startswith("not run")
-
-
-def test_agreement_within_families_over_shared_terms():
-    def ranked(terms, positive):
-        errors = np.arange(len(terms)) / 1000
-        return pd.DataFrame(
-            {
-                "term": terms,
-                "error": errors,
-                "significant": errors < 0.05,
-                "positive": positive,
-                "domain": "BP",
-            }
-        ).assign(same_as="")
-
-    terms = {
-        "a": ranked(GENES, "x"),
-        "b": ranked(GENES[:200], "y"),
-        "c": ranked(GENES[::-1], "x"),
-        "d": ranked(GENES, "x"),
-    }
-    table = agreement(terms, [["a", "b", "c"], ["d", "not a target"]]).set_index(["dataset_a", "dataset_b"])
-    columns = ["terms", "error_correlation", "both", "both_by_chance", "top_shared", "top_by_chance"]
-    assert len(table) == 3
-    assert table.loc[("a", "b"), columns].tolist() == [200, 1, 50, 12.5, 100, 50]
-    assert table.loc[("a", "c"), columns].tolist() == [300, -1, 0, 8.33, 0, 33.33]

@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
-from exprbench.discovery.files import TERM_TABLES, step_settings
 from sklearn.metrics import matthews_corrcoef
 
 from discovery_examples import GENES, TERMS, discover, expression, settings_with, target_of, write_ontology
+from exprbench.analyses.discovery import TERM_TABLES
+from exprbench.config.kdvs import KdvsSettings
 
 SMALL, LARGE = "GO:2000003", "GO:3000001"
 
@@ -18,7 +19,7 @@ def run(tmp_path):
         if gmt:
             (tmp_path / "sets.gmt").write_text(gmt)
         given = files | ({"gmt": tmp_path / "sets.gmt"} if gmt else {})
-        return discover(*target_of(tmp_path, given, settings, *data, **design), settings)
+        return discover(target_of(given, settings, *data, **design), settings)
 
     return run
 
@@ -44,7 +45,9 @@ def test_a_planted_term_comes_first(run, sizes, term, shifts):
         matthews_corrcoef([1, 0, 0, 1], [1, 0, 1, 0], sample_weight=counts), abs=1e-6
     )
     assert sorted(tables["terms"].term) == sorted(TERMS)
-    assert tables["terms"].set_index("term").same_as.dropna().to_dict() == {"GO:4000000": "GO:2000000"}
+    assert tables["terms"].set_index("term").query("same_as != ''").same_as.to_dict() == {
+        "GO:4000000": "GO:2000000"
+    }
 
 
 @pytest.mark.parametrize("sizes", [(12, 12), (42, 7)])
@@ -125,7 +128,7 @@ def test_the_published_protocol_uses_the_papers_rules_and_says_so(run):
 
 
 def test_every_figure_on_prefiltered_data_is_optimistic(run):
-    tables = run(expression((6, 6), {}), settings_with(max_size=5) | {"prefiltered": True})
+    tables = run(expression((6, 6), {}), settings_with(max_size=5, prefiltered=True))
     assert tables["terms"].optimistic.all()
     assert tables["summary"].optimistic.all()
 
@@ -159,7 +162,11 @@ def test_propagation_adds_the_ancestors(run):
 
 @pytest.mark.parametrize(
     ("sizes", "symbols", "status"),
-    [((6, 6), [None] * 300, "no annotated gene"), ((6, 1), GENES, "at least two independent samples")],
+    [
+        ((6, 6), [None] * 300, "no annotated gene"),
+        ((6, 6), GENES[:5] + [name.lower() for name in GENES[5:]], "only 5 of 300 genes in common with GO"),
+        ((6, 1), GENES, "at least two independent samples"),
+    ],
 )
 def test_a_target_that_cannot_be_analysed_gets_a_status(run, sizes, symbols, status):
     tables = run(expression(sizes, {}), symbols=symbols)
@@ -179,8 +186,7 @@ def test_two_samples_per_class_and_constant_genes_give_finite_errors_and_no_disc
 
 def test_thresholds_refit_no_term_unless_they_need_more_shuffles():
     def scoring(**changes):
-        config = {"kdvs": settings_with(**changes), "protocol": "honest", "cv": {"seed": 1}}
-        return step_settings(config, "score")
+        return KdvsSettings(**changes).for_step("score", "honest", 1, False)
 
     assert scoring(max_error=0.2, max_fdr=0.2, cluster_cut=0.5) == scoring()
-    assert (scoring()["shuffles"], scoring(max_fdr=0.01)["shuffles"]) == (20, 200)
+    assert (scoring().shuffles, scoring(max_fdr=0.01).shuffles) == (20, 200)

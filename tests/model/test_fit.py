@@ -1,30 +1,25 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
-from exprbench.evaluation.fitting import fit_variant
-from exprbench.evaluation.training_set import training_set
-from exprbench.methods.variant import Variant
 
 from exprbench.errors import CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import mean_auc
-from exprbench.evaluation.splits import make_splits
-from exprbench.methods.registry import REGISTRY
+from exprbench.evaluation.splits import make_splits, training_positions
 from exprbench.methods.source import Source
-from synthetic import CV, full_task, study, task_of
+from exprbench.model.fit import fit, training_set
+from synthetic import CV, full_run, study, task_of, variant_of
 
 TESTS = ["t", "welch", "moderated_t", "rank_sum", "aw_fisher"]
 
 
 def variant(method="plr", test=None, **rest):
-    select = {"test": test, "top": 10, "at_least": 1} if test else None
-    return Variant(method, REGISTRY[method], select=select, **rest)
+    return variant_of(method, select={"test": test, "top": 10} if test else None, **rest)
 
 
 LEFTOVER = variant(
-    "lds", params={"C": 1, "rho": 1, "mode": "inductive"}, train_per_class=5, uses_leftover=True
+    "lds", params={"C": 1, "rho": 1, "mode": "inductive"}, train_per_class=5, unlabelled={"leftover": True}
 )
 STEPS = [
     *(variant(test=test) for test in TESTS),
@@ -46,7 +41,7 @@ def area(method, task):
 
 @pytest.mark.parametrize("method", STEPS)
 def test_a_test_sample_owes_nothing_to_test_labels_or_to_other_test_samples(method):
-    task = full_task(0, shift=0.7)
+    task = full_run(method, 0, shift=0.7).task()
     split = folds(task)[0]
     y, X = task.y.copy(), task.X.copy()
     y[split.test] = 1 - y[split.test]
@@ -68,8 +63,9 @@ def test_selection_finds_signal_in_noise_only_under_the_published_protocol(test)
 
 
 def test_aw_fisher_finds_genes_that_only_the_sources_show():
-    task = full_task(0, shift=0)
-    assert set(range(8)) <= set(training_set(variant(test="aw_fisher"), task, np.arange(30), 1).kept)
+    method = variant(test="aw_fisher")
+    training = training_set(method, full_run(method, 0, shift=0).task(), np.arange(30), 1)
+    assert set(range(8)) <= set(training.transform.columns)
 
 
 def other_platform(seed):
@@ -79,29 +75,28 @@ def other_platform(seed):
 
 @pytest.mark.parametrize("how", ["combat", "zscore"])
 def test_merging_helps_a_small_target_across_platforms(how):
-    task = task_of(
-        *study(0, sizes=(40, 40), shift=1),
-        side_inputs={1: {"sources": [other_platform(1), other_platform(2)]}},
-    )
+    task = task_of(*study(0, sizes=(40, 40), shift=1), sources={1: [other_platform(1), other_platform(2)]})
     alone, merged = (area(variant("lda", merge=merge, train_per_class=3), task) for merge in (None, how))
     assert merged > max(alone + 0.05, 0.9)
 
 
 @pytest.mark.parametrize("method", [variant("nb", "t", merge="combat"), variant("rl", merge="zscore")])
 def test_test_samples_are_adjusted_as_the_training_samples_were(method):
-    task = task_of(*study(0), side_inputs={1: {"sources": [other_platform(1)]}})
+    task = task_of(*study(0), sources={1: [other_platform(1)]})
     train = np.arange(5, 25)
     training = training_set(method, task, train, 1)
     assert len(training.y) == 100
     assert set(training.X.columns) <= set(task.X.columns[:50])
-    again = training.scaling.apply(task.X.to_numpy()[train]).iloc[:, training.kept]
-    pd.testing.assert_frame_equal(again, training.X[:20])
+    np.testing.assert_allclose(
+        training.transform.apply(task.X.to_numpy()[train]), training.values[:20], atol=1e-9
+    )
 
 
 @pytest.mark.parametrize("name", ["kdvs", "fuzzy", "trlfm", "lds"])
 def test_selection_precedes_methods_with_side_inputs_or_their_own_filter(name):
     params = {"lds": {"C": 1, "rho": 1}, "fuzzy": {"n_genes": 4}}.get(name, {})
-    assert area(variant(name, "welch", params=params, protocol="published"), full_task(0)) > 0.85
+    method = variant(name, "welch", params=params, protocol="published")
+    assert area(method, full_run(method, 0).task()) > 0.85
 
 
 def test_steps_that_need_sources_say_so():
@@ -112,11 +107,25 @@ def test_steps_that_need_sources_say_so():
 
 def test_leftover_samples_serve_without_their_labels():
     task = task_of(*study(0))
-    train, test = np.r_[0:5, 15:20], np.r_[10:15, 25:30]
+    train, spare, values = np.r_[0:5, 15:20], np.r_[5:10, 20:25], task.X.to_numpy()
     y = task.y.copy()
     y[5:10] = 1
-    one, other = (fit_variant(LEFTOVER, seen, train, 0, test=test)[0] for seen in (task, replace(task, y=y)))
-    np.testing.assert_allclose(
-        one.estimator.unlabelled, one.scaling.apply(task.X.to_numpy()[np.r_[5:10, 20:25]])
-    )
-    np.testing.assert_array_equal(one.assess(task.X.to_numpy()).score, other.assess(task.X.to_numpy()).score)
+    scores = [
+        fit(LEFTOVER, seen, train, 0, rows).answers(values)["score"]
+        for seen, rows in [(task, spare), (replace(task, y=y), spare), (task, None)]
+    ]
+    np.testing.assert_array_equal(scores[0], scores[1])
+    assert not np.allclose(scores[0], scores[2])
+
+
+def test_only_what_train_per_class_leaves_out_is_left_over():
+    task = task_of(*study(0))
+    split = folds(task)[0]
+    spare = np.setdiff1d(np.arange(30), [*training_positions(task.y, task.groups, split, 5, 1), *split.test])
+    X = task.X.copy()
+    X.iloc[spare] = X.iloc[spare].to_numpy()[:, ::-1]
+    for method, matters in [(LEFTOVER, True), (replace(LEFTOVER, uses_leftover=False), False)]:
+        one, other = (
+            cross_validate(method, seen, [split], 1)["score"] for seen in (task, replace(task, X=X))
+        )
+        assert one.equals(other) != matters

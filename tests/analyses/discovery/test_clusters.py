@@ -2,9 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from exprbench.discovery.clusters import cluster_numbers, cluster_terms, distances, subgraph
 
 from discovery_examples import BRANCHES, ROOT, TERMS, write_ontology
+from exprbench.analyses.discovery.clusters import cluster_numbers, cluster_terms, distances, subgraph
 from exprbench.ontology.go import GeneOntology
 from exprbench.ontology.resnik import information_content, resnik_similarity
 

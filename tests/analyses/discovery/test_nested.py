@@ -5,18 +5,23 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from exprbench.discovery.chunks import assign_chunks
-from exprbench.discovery.nested import Procedure, cross_validate, least_squares
-from exprbench.discovery.significance import false_discovery_rates, random_set_p, random_sets, reference_sizes
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import balanced_accuracy_score
 
 from discovery_examples import settings_with
+from exprbench.analyses.discovery.chunks import assign_chunks
+from exprbench.analyses.discovery.nested import Procedure, cross_validate, least_squares
+from exprbench.analyses.discovery.significance import (
+    false_discovery_rates,
+    random_set_p,
+    random_sets,
+    reference_sizes,
+)
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.methods.kdvs.tuning import Training
 from exprbench.stats.folds import stratified_folds
 
-REFERENCE = Path(__file__).parents[1] / "reference" / "l1l2"
+REFERENCE = Path(__file__).parents[2] / "reference" / "l1l2"
 
 
 def noise(n=30, p=50):
@@ -34,7 +39,7 @@ def test_the_training_error_rule_matches_kdvs():
         rows, y, np.arange(len(y)), sets, Procedure.of(settings_with(), "published"), [0]
     )
     error = json.loads((REFERENCE / "params.json").read_text())["p20"]["training_error"]
-    np.testing.assert_allclose(outcome.figure("error"), error, atol=1e-8)
+    np.testing.assert_allclose(outcome.metric("error"), error, atol=1e-8)
 
 
 def test_outer_errors_match_a_plain_loop():
@@ -47,7 +52,7 @@ def test_outer_errors_match_a_plain_loop():
     procedure = Procedure.of(settings_with(small_terms="least_squares"), "honest")
     outcome = cross_validate(rows, y, groups, ColumnSets.of([range(6)]), procedure, [7])
     for name, summary in ("error", np.mean), ("error_sd", np.std), ("error_median", np.median):
-        np.testing.assert_allclose(outcome.figure(name), summary(errors), atol=1e-9)
+        np.testing.assert_allclose(outcome.metric(name), summary(errors), atol=1e-9)
 
 
 @pytest.mark.parametrize("size", [10, 60])
@@ -55,15 +60,15 @@ def test_the_error_on_noise_is_a_half_at_one_to_six(size):
     rows, y = np.random.default_rng(1).normal(size=(200 * size, 56)), np.repeat([1.0, -1.0], [8, 48])
     sets = ColumnSets.of(np.arange(len(rows)).reshape(-1, size))
     outcome = cross_validate(rows, y, np.arange(56), sets, Procedure.of(settings_with(), "honest"), [0])
-    assert outcome.figure("error").mean() == pytest.approx(0.5, abs=0.025)
-    assert outcome.figure("training_error").mean() < 0.3
+    assert outcome.metric("error").mean() == pytest.approx(0.5, abs=0.025)
+    assert outcome.metric("training_error").mean() < 0.3
 
 
 def test_a_term_without_a_usable_selection_predicts_the_majority_and_is_flagged():
     usual = Procedure.of(settings_with(), "honest")
     procedure = replace(usual, tuner=replace(usual.tuner, taus=[50]))
     outcome = cross_validate(*noise(), ColumnSets.of([range(50)]), procedure, [0])
-    assert [outcome.figure(name)[0, 0] for name in ("empty_folds", "tn", "fn", "error")] == [4, 20, 10, 0.5]
+    assert [outcome.metric(name)[0, 0] for name in ("empty_folds", "tn", "fn", "error")] == [4, 20, 10, 0.5]
     assert not outcome.frequency.any()
 
 

@@ -1,20 +1,12 @@
-import numpy as np
+import re
+
 import pytest
 import yaml
-from exprbench.config.load import load_experiment
-from exprbench.evaluation.aggregate import aggregate
-from exprbench.report.reruns import compare_with_published, transfer_counts
-from exprbench.report.run import Run
 
-from exprbench.data.normalise import normalise
-from exprbench.data.study import Study
+import exprbench
 from exprbench.errors import InputError
-from exprbench.evaluation.benchmark import benchmark
-from exprbench.evaluation.sources import find_shared_samples
-from exprbench.evaluation.splits import make_splits
-from exprbench.report.page import write_report
-from exprbench.tables import read_json, write_table
-from synthetic import CV, full_task
+from exprbench.plan.load import load_experiment
+from report_examples import write_study
 
 FIGURES = """dataset\tmethod\tbaseline\tmetric\tpublished\tnote
 whole\tnb\t\tauc\t0.90\t<b>Table 1</b>
@@ -28,16 +20,22 @@ whole\tMF\t\tterms\t100
 """
 
 
-def experiment_with(folder, figures):
+def config_with(folder, figures):
     (folder / "figures.tsv").write_bytes(figures)
-    block = {"expression": "x.tsv", "label": {"field": "class", "negative": "a", "positive": "b"}}
+    block, *sources = (
+        write_study(folder, f"study{seed}", seed, per_class=15, n_genes=300, shift=shift)
+        for seed, shift in enumerate([0.8, 2.5, 2.5])
+    )
     config = {
         "datasets": {
-            "whole": block,
+            "whole": block | {"family": "f"},
+            **{f"source{k}": source | {"family": "f"} for k, source in enumerate(sources)},
             "filtered": block | {"prefiltered": True},
-            "gone": block | {"optional": True},
+            "gone": block | {"expression": str(folder / "absent.csv"), "optional": True},
             "copy": block,
         },
+        "targets": ["whole", "filtered", "gone", "copy"],
+        "cv": {"folds": 5, "repeats": 1},
         "stand_ins": {"gone": "copy"},
         "unidentified": {"lost": "No accession is given."},
         "methods": ["rl", "trl", {"method": "nb", "protocol": "both", "select": {"test": "t", "top": 5}}],
@@ -46,39 +44,22 @@ def experiment_with(folder, figures):
         "heat_maps": [{"dataset": "whole", "method": "rl"}],
     }
     (folder / "config.yaml").write_text(yaml.safe_dump(config))
-    return load_experiment(config, [folder / "config.yaml"])
+    return folder / "config.yaml"
+
+
+def experiment_with(folder, figures):
+    return load_experiment(None, [config_with(folder, figures)])
 
 
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("run")
-    experiment, task = experiment_with(folder, FIGURES.encode()), full_task(0, shift=0.8, n_genes=300)
-    splits = make_splits(task.y, task.groups, CV)
-    results = [
-        benchmark(name, experiment.methods[method], task, splits, 1) for name, method in experiment.runs
-    ]
-    tables = aggregate(
-        results,
-        protocols={name: variant.protocol for name, variant in experiment.methods.items()},
-        pairs=experiment.comparisons,
-        scheme="kfold",
-        prefiltered=["filtered"],
-        shared=find_shared_samples([]),
-    )
-    for place in ("tables", "cv/whole"):
-        (folder / place).mkdir(parents=True)
-    for name, table in tables.items():
-        write_table(table, folder / "tables" / f"{name}.tsv")
-    results[0].write(folder / "cv/whole/rl.json")
-    study = Study.from_frame("whole", task.X, np.array(task.classes)[task.y].tolist())
-    normalise(study, folder / "datasets/whole/normalised", {"values": "log"})
-    return Run(folder, experiment)
+    return exprbench.run(config_with(tmp_path_factory.mktemp("run"), FIGURES.encode()), progress=False)
 
 
 def test_each_figure_stands_beside_both_reruns(run):
-    table, found = compare_with_published(run), run.table("auc").set_index(["dataset", "method"])
+    table, found = run.published, run.auc.set_index(["dataset", "method"])
     leaky, honest, rl = (found.loc["whole", method] for method in ("nb_published", "nb", "rl"))
-    p = run.table("within_dataset").set_index(["dataset", "method_a", "method_b"])["p"]
+    p = run.within_dataset.set_index(["dataset", "method_a", "method_b"])["p"]
     assert leaky["auc"] > honest["auc"]
     assert table[["published", "rerun_published", "rerun_honest", "optimistic"]].to_numpy().tolist() == [
         ["0.90", leaky["auc"], honest["auc"], True],
@@ -94,21 +75,20 @@ def test_each_figure_stands_beside_both_reruns(run):
 
 
 def test_each_source_counts_once(run):
-    row = transfer_counts(run).set_index("dataset").loc["whole"]
-    aucs = run.table("auc").set_index(["dataset", "method"])["auc"]
+    row = run.transfer_counts.set_index("dataset").loc["whole"]
+    aucs = run.auc.set_index(["dataset", "method"])["auc"]
     assert row[["positive", "equal", "negative"]].sum() == 2
     assert row["mean_gain"] == pytest.approx(aucs["whole", "trl"] - aucs["whole", "rl"])
     assert (row["positive"] > 0) == (row["best_gain"] > 0)
 
 
-def test_the_page_shows_them_with_the_missing_datasets_and_the_models_genes(run):
-    write_report(run, only=["unavailable", "published", "heat_maps"])
-    page = (run.folder / "report.html").read_text()
+def test_the_page_shows_them_with_the_missing_datasets_and_the_models_genes(run, tmp_path):
+    page = run.save(tmp_path).read_text()
     for text in ("not possible", "No accession is given.", "&lt;b&gt;Table 1", "trl against rl"):
         assert text in page
-    picture = (run.folder / "figures/model_genes/whole/rl.svg").read_text()
-    genes = read_json(run.folder / "cv/whole/rl.json")["models"][0]["rules"][0]["conditions"]
-    assert f">{genes[0]['feature']}<" in picture
+    picture = (tmp_path / "figures/model_genes/whole/rl.svg").read_text()
+    rule = run.rules.query("dataset == 'whole' and method == 'rl'")["rule"].iloc[0]
+    assert f">{re.findall(r'G[0-9]+', rule)[0]}<" in picture
 
 
 def test_a_spreadsheets_copy_reads_the_same(tmp_path):
