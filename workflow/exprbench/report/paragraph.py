@@ -1,9 +1,10 @@
 """A methods paragraph that says what this run did, and its references."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from pathlib import Path
+from exprbench.config.dataset import DatasetSettings
 from exprbench.config.files import FileSettings
 from exprbench.model.variant import Variant
 from exprbench.prose import MARK, counted, listed
@@ -15,9 +16,12 @@ _SOURCES = {
     "Tibshirani and Efron 2002": "Statistical Applications in Genetics and Molecular Biology 1:1",
     "Johnson et al. 2007": "Biostatistics 8:118",
     "Alpaydin 1999": "Neural Computation 11:1885",
-    "Hanley and McNeil 1982": "Radiology 143:29",
+    "Newcombe 2006": "Statistics in Medicine 25:559",
+    "Leiner et al. 2023": "JASA, doi:10.1080/01621459.2023.2270748",
+    "Robinson and Oshlack 2010": "Genome Biology 11:R25",
     "Benjamini and Hochberg 1995": "Journal of the Royal Statistical Society B 57:289",
     "Ashburner et al. 2000": "Nature Genetics 25:25",
+    "Gene Ontology Consortium 2026": "Nucleic Acids Research, doi:10.1093/nar/gkaf1292",
     "Mölder et al. 2021": "F1000Research 10:33",
 }
 
@@ -51,9 +55,27 @@ def _data(summary: Summary) -> Iterator[str]:
         f"{_span(sum(record['class_counts'].values()) for record in records.values())} labelled samples and "
         f"{_span(record['genes'] for record in records.values())} genes."
     )
-    for key, step in (("logged", "log-transformed"), ("quantile_normalised", "quantile-normalised")):
-        if names := [name for name, record in records.items() if record[key]]:
-            yield f"Values were {step}{'' if len(names) == len(records) else f' in {listed(names)}'}."
+    steps = {
+        name: _preparation(record, summary.experiment.datasets[name]) for name, record in records.items()
+    }
+    for sentence in next(iter(steps.values())):
+        if names := [name for name in steps if steps[name][sentence]]:
+            yield sentence + ("." if len(names) == len(records) else f" ({listed(names)}).")
+
+
+def _preparation(record: Mapping[str, Any], settings: DatasetSettings) -> dict[str, bool]:
+    """Return each sentence on the values, and whether it holds for one dataset."""
+    counts, tmm = record["values"] == "counts", settings.normalise.tmm
+    from_ncbi = any(file["role"] == "geo_counts" for file in record["files"])
+    return {
+        "Read counts were those that NCBI computed for GEO with HISAT2 and featureCounts": from_ncbi,
+        "Libraries were thinned to a common depth": "thinned" in record,
+        "Counts were scaled per million": counts and not tmm,
+        "Counts were scaled per million, with TMM factors (Robinson and Oshlack 2010)": counts and tmm,
+        "Values were log-transformed": record["logged"],
+        "Samples were quantile-normalised": record["quantile_normalised"],
+        "Missing values were filled from the feature's values in other samples": record["imputed_cells"] > 0,
+    }
 
 
 def _methods(summary: Summary, variants: list[Variant]) -> Iterator[str]:
@@ -78,8 +100,8 @@ def _steps(variants: list[Variant]) -> Iterator[str]:
         yield "Tuned settings were chosen by AUC in five inner folds of each training fold."
     if any(variant.covariates for variant in variants):
         yield (
-            "Gene scores were joined with the clinical covariates by pre-validation (Tibshirani and Efron 2002), "
-            "and missing covariates were given their mean in the training fold."
+            "Gene scores were joined with the clinical covariates by pre-validation (Tibshirani and Efron "
+            "2002), and missing covariates were given their mean in the training fold."
         )
     if any(variant.adjust_batches for variant in variants):
         yield "Batches were adjusted by ComBat (Johnson et al. 2007), fitted on each training fold."
@@ -112,17 +134,22 @@ def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
         else ""
     )
     yield f"All methods had the same folds, and any near-duplicate samples{grouped} shared a fold."
+    if inferred := list(summary.tables["data_checks"].query("groups_found > 0")["dataset"]):
+        yield f"Groups were inferred from the likeness of the samples ({listed(inferred)})."
+    if cv.hold_out_batches:
+        yield "Declared batches were held out whole."
     if any(len(summary.checks[name].classes) > 2 for name in summary.tables.targets):
         yield "With more than two classes, each was scored against the rest and the AUCs were averaged."
     if len(summary.tables.honest):
+        mixed = summary.tables.fitted["optimistic"].any()
         yield (
-            f"{f'Except for results marked {MARK}, every' if summary.tables.fitted['optimistic'].any() else 'Every'} "
-            "step that uses labels was fitted within the training fold, and the AUC is the mean over folds."
+            f"{f'Except for results marked {MARK}, every' if mixed else 'Every'} step that learns from "
+            "labels was fitted within the training fold, and the AUC is the mean over folds."
         )
     if any(variant.probabilities for variant in variants):
         yield (
-            "Scores were turned into probabilities by a logistic curve (Platt 1999), fitted to held-out scores "
-            "of the training samples."
+            "Scores were turned into probabilities by a logistic curve (Platt 1999), fitted to held-out "
+            "scores of the training samples."
         )
     if published := [variant.id for variant in variants if variant.protocol == "published"]:
         yield (
@@ -130,7 +157,7 @@ def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
             f"in, and are marked as optimistic ({MARK})."
         )
         if cv.scheme == "loo":
-            yield "Their left-out scores were pooled, with a closed-form error (Hanley and McNeil 1982)."
+            yield "Their left-out scores were pooled into one AUC."
     if prefiltered := [name for name, spec in specs.items() if spec.prefiltered]:
         yield (
             f"The genes of {listed(prefiltered)} had been chosen using all labels, "
@@ -139,19 +166,26 @@ def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
 
 
 def _tests(summary: Summary) -> Iterator[str]:
-    if summary.tables["fold_auc"].duplicated(["dataset", "method", "part"]).any():
-        yield "Intervals and tests within a dataset use " + (
+    signal = summary.tables["signal"]
+    yield (
+        "Each AUC's 95% interval is a score interval (Newcombe 2006), widened for the overlap between "
+        "training sets and for the spread between folds."
+    )
+    if not signal["optimistic"].all():
+        batches = list(signal.query("batch_fields != ''")["dataset"])
+        yield (
+            "Whether the classes differ was decided by one permutation test per dataset, which pools each "
+            "gene's correlation with the class and keeps any groups whole"
+            + (f", allowing for batches ({listed(batches)})." if batches else ".")
+        )
+    if summary.tables.on_genes.duplicated("dataset").any():
+        yield "The highest AUC was corrected for its selection by data fission (Leiner et al. 2023)."
+    if len(summary.tables["within_dataset"]):
+        yield "Methods were compared within a dataset by " + (
             "the combined F test (Alpaydin 1999)."
             if summary.experiment.config.cv.scheme == "5x2"
             else "the corrected resampled t test (Nadeau and Bengio 2003)."
         )
-    within = ", within batches" if summary.tables["signal"]["linked_batch_fields"].any() else ""
-    yield (
-        "Whether the classes differ was tested by permuting the labels of whole groups"
-        f"{within}, with a statistic that pools each gene's correlation with the class."
-    )
-    if summary.tables.fitted["method"].nunique() > 1:
-        yield "The leading method's AUC was corrected for its selection by resampling."
     if tested_across := (summary.tables["significance"]["n"] > 1).any():
         yield (
             "Methods were compared across datasets by two-sided Wilcoxon signed-rank tests, "
@@ -170,10 +204,16 @@ def methods_paragraph(summary: Summary, record: Mapping[str, Any]) -> tuple[str,
     variants = [summary.experiment.methods[method] for method in summary.tables.fitted["method"].unique()]
     sentences = list(_data(summary))
     if variants:
-        sentences += [*_methods(summary, variants), *_steps(variants), *_design(summary, variants), *_tests(summary)]
+        sentences += [
+            *_methods(summary, variants),
+            *_steps(variants),
+            *_design(summary, variants),
+            *_tests(summary),
+        ]
     if release := record["go_release"]:
-        sentences.append(f"We used release {release} of the Gene Ontology (Ashburner et al. 2000).")
-    software = "The analysis ran in exprbench {exprbench} on Snakemake {snakemake} (Mölder et al. 2021)."
+        papers = "Ashburner et al. 2000; Gene Ontology Consortium 2026"
+        sentences.append(f"We used release {release} of the Gene Ontology ({papers}).")
+    software = "The analysis ran in exprbench {exprbench}, which is built on Snakemake (Mölder et al. 2021)."
     paragraph = " ".join([*sentences, software.format(**record["versions"])])
     references = {variant.entry.reference for variant in variants if variant.entry.reference}
     references |= {f"{name}, {place}" for name, place in _SOURCES.items() if name in paragraph}

@@ -15,7 +15,7 @@ def _groups(tables: Tables) -> Iterator[str]:
         yield (
             f"{row.dataset}: samples that {' or '.join(reasons)} seem to come from one patient, so "
             f"{counted(row.groups_found, 'group')} of them stayed whole in every fold and test. "
-            "To overrule that, set `group` to a field or to `none`."
+            "To overrule that, set the dataset's `group` to a field or to `none`."
         )
 
 
@@ -24,8 +24,9 @@ def _batches(tables: Tables) -> Iterator[str]:
     for row in signal.itertuples():
         if row.finding == "confounded":
             yield (
-                f"{row.dataset}: no correction can tell class from batch. If "
-                f"{some(names_in(row.confounded_by))} is not technical, set `batch: none`."
+                f"{row.dataset}: within the batches of {some(names_in(row.confounded_by))} no signal was "
+                "shown, so they may be all that a method learns. If they are not technical, set the "
+                "dataset's `batch` to `none`."
             )
         elif row.linked_batch_fields:
             yield (
@@ -38,14 +39,14 @@ def _batches(tables: Tables) -> Iterator[str]:
                 "If one is technical, name it under `batch`."
             )
     if unchecked := list(signal.query("finding == 'signal' and batch_fields == ''")["dataset"]):
-        yield f"No batch field is known for {some(unchecked)}, so batches went unchecked."
+        yield f"{some(unchecked)}: no batch field is known, so batches went unchecked."
 
 
 def _omissions(tables: Tables) -> Iterator[str]:
     if missing := list(tables["unavailable"]["dataset"]):
         yield f"Left out because they could not be had: {some(missing)}."
     if noted := list(tables["data_checks"].query("notes != ''")["dataset"]):
-        yield f'There are notes on the data of {some(noted)}: see "Check the data" in the report.'
+        yield f'{some(noted)}: see the notes under "Check the data" in the report, or in data_checks.tsv.'
     if n_optimistic := tables.fitted["optimistic"].sum():
         yield (
             f"Optimistic results ({n_optimistic} of {len(tables.fitted)}, marked {MARK}) play no part in this "
@@ -57,7 +58,7 @@ def _omissions(tables: Tables) -> Iterator[str]:
     aucs = tables["auc"]
     lacking = aucs[aucs["status"] != OK].groupby(["status", "method"], sort=False)["dataset"].agg(some)
     for (status, datasets), rows in lacking.reset_index().groupby(["status", "dataset"], sort=False):
-        yield f"No result for {some(rows['method'])} on {datasets}: {status.rstrip('.')}."
+        yield f"{datasets}: no result for {some(rows['method'])} ({status.rstrip('.')})."
 
 
 def cautions(tables: Tables) -> Iterator[str]:
