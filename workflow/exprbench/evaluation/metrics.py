@@ -9,6 +9,7 @@ import pandas as pd
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.evaluation.splits import SINGLES
 from exprbench.stats.auc import auc
+from exprbench.stats.delong import placements
 
 FOLD_COLUMNS = ["part", "repeat", "fold", "auc", "n_train", "n_test", "n_positive", "n_negative"]
 
@@ -46,6 +47,17 @@ def fold_aucs(predictions: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(
         [(*key, *np.mean(values, axis=0)) for key, values in rows.items()], columns=FOLD_COLUMNS
     )
+
+
+def influences(predictions: pd.DataFrame, groups: pd.Series) -> Floats:
+    """Return how far each of the sorted `groups` moves the mean of the folds' AUCs, as in DeLong's method."""
+    placement, weight = np.zeros((2, len(predictions)))
+    for _, is_positive, score, _, rows in rankings(predictions):
+        placement[rows] = placements(is_positive, score)
+        weight[rows] = 1 / np.where(is_positive, is_positive.sum(), (~is_positive).sum())
+    pull = (placement - np.average(placement, weights=weight)) * 2 * weight / weight.sum()
+    codes = pd.Series(pd.factorize(groups, sort=True)[0], groups.index)
+    return np.bincount(codes.loc[predictions["sample"]], pull, codes.max() + 1).astype(float)
 
 
 def combine_parts(folds: pd.DataFrame, protocol: str) -> tuple[pd.DataFrame, str]:

@@ -11,26 +11,15 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Floats
-from exprbench.evaluation.metrics import combine_parts, fold_aucs, rankings
+from exprbench.evaluation.metrics import combine_parts, fold_aucs, influences
 from exprbench.evaluation.splits import SINGLES
 from exprbench.evaluation.uncertainty import Precision, mean_group_size
-from exprbench.stats.delong import placements
 
 _DRAWS = 2000
 # With less added noise the estimate is erratic. With more it picks badly, and understates a clear leader.
 _ADDED_NOISE = 0.75
 # The leader is on average no worse than the methods' mean, but a floor right at it would flatter on noise.
 _FLOOR = 0.2  # standard deviations below that mean
-
-
-def _influences(predictions: pd.DataFrame, area: float, group_of: pd.Series) -> Floats:
-    """Return how far each group pulls the method's AUC. Methods that are pulled alike err together."""
-    pull = np.zeros(len(predictions))
-    for _, is_positive, score, _, rows in rankings(predictions):
-        class_size = np.where(is_positive, is_positive.sum(), (~is_positive).sum())
-        pull[rows] = (placements(is_positive, score) - area) / class_size
-    return np.bincount(group_of.loc[predictions["sample"]], pull, group_of.max() + 1).astype(float)
 
 
 def leader_auc(predictions: Mapping[str, pd.DataFrame], groups: pd.Series, seed: int) -> float:
@@ -45,8 +34,7 @@ def leader_auc(predictions: Mapping[str, pd.DataFrame], groups: pd.Series, seed:
     angles = np.arcsin(np.sqrt(areas))
     error = np.sqrt(precision.inflation(areas.mean()) / precision.size(areas.mean())) / 2
 
-    group_of = pd.Series(pd.factorize(groups)[0], groups.index)
-    pulls = np.array([_influences(*each, group_of) for each in zip(predictions.values(), areas, strict=True)])
+    pulls = np.array([influences(own, groups) for own in predictions.values()])  # alike if they err together
     pulls += 1e-9 * rng.normal(size=pulls.shape)  # nothing pulls a perfect method, so it errs on its own
     noise = rng.normal(size=(_DRAWS, pulls.shape[1])) @ pulls.T * error / np.linalg.norm(pulls, axis=1)
     noise -= noise.mean(axis=0)
