@@ -113,7 +113,7 @@ rule score_family:
 
 
 rule score_cohort:
-    """The same for one cohort under `apply`."""
+    """Lock one method's model for a cohort under `apply`, and score that cohort with it."""
     input:
         inputs("score_cohort"),
     output:
@@ -124,7 +124,7 @@ rule score_cohort:
         CONDA
     resources:
         mem_mb=memory(8, base=1500),
-        runtime=fitting_time(20),
+        runtime=fitting_time(FITS),
     params:
         **params("score_cohort"),
     script:

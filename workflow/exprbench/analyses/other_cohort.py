@@ -1,153 +1,175 @@
-"""Fit on one whole dataset and score another: `apply`, and each pair of `cross_study`."""
+"""Lock a model on one whole dataset and let it score another: `apply`, and each pair of `cross_study`."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from io import BytesIO
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from exprbench.analyses.alignment import align
-from exprbench.arrays import Ints
+from exprbench.arrays import Bools
 from exprbench.data.dataset import Dataset
-from exprbench.data.duplicates import find_shared_samples, shared_samples
-from exprbench.errors import OK, CannotFit
-from exprbench.evaluation.crossvalidate import fit_seed
-from exprbench.evaluation.metrics import combine_parts, decision_metrics, fold_aucs
-from exprbench.evaluation.sources import matching_class, with_their_groups
+from exprbench.data.duplicates import find_shared_samples
+from exprbench.data.study import Study
+from exprbench.errors import OK, CannotFit, InputError
+from exprbench.evaluation.benchmark import Benchmark
+from exprbench.evaluation.crossvalidate import CrossValidation
+from exprbench.evaluation.sources import matching_class, seen_by, with_their_groups
 from exprbench.evaluation.splits import Split, training_positions
 from exprbench.evaluation.tasks import Run
-from exprbench.evaluation.uncertainty import auc_estimate
-from exprbench.model.train import train
-
-SCORE_COLUMNS = [
-    "train",
-    "dataset",
-    "method",
-    "sample",
-    "score",
-    "predicted",
-    "positive",
-    "label",
-    "abstained",
-    "part",
-    "status",
-]
-SUMMARY_COLUMNS = [
-    "train",
-    "dataset",
-    "method",
-    "auc",
-    "ci_low",
-    "ci_high",
-    "status",
-    "accuracy",
-    "balanced_accuracy",
-    "mcc",
-    "abstention_rate",
-    "majority_accuracy",
-    "n_scored",
-    "n_shared_samples",
-    "n_genes",
-    "normalisation",
-    "note",
-]
-_RANKS_ONLY = (
-    "Scores rank the samples, but no class is predicted: removing the platform effect assumes a class "
-    "mix like the training data's. If that holds, set `normalisation: cohort`."
-)
-# With the rarest class's share further than this from the training data's, a matched mean misleads.
-_MIX_TOLERANCE = 0.25
+from exprbench.model.file import load_model, model_bytes, placeholder_bytes
+from exprbench.model.lock import lock
+from exprbench.model.model import Model
+from exprbench.model.predict import MOST_MISSING, RANK_ONLY, RANK_ONLY_REASON, predict
+from exprbench.stats.overlap import require_overlap
 
 
-class CohortResult(NamedTuple):
-    scores: pd.DataFrame
-    summary: pd.DataFrame
+@dataclass(frozen=True, eq=False)
+class Cohort:
+    """A dataset to score. The model reads it as supplied, as it would read a file."""
+
+    study: Study
+    dataset: Dataset  # for its groups, and to recognise its samples elsewhere
+    values: str = "auto"  # their kind
+    normalisation: str = "auto"
 
 
-def _without_cohort(run: Run, cohort: Dataset) -> Run:
-    """Take the cohort, and any of its samples, out of the sources."""
-    others = [other for other in run.family if other.name != cohort.name]
-    pairs = [find_shared_samples([other, seen]) for other in others for seen in (run.dataset, cohort)]
-    shared = pd.concat(pairs).replace({"other_dataset": {cohort.name: run.dataset.name}}) if pairs else None
-    return replace(run, family=others, shared=shared)
+@dataclass(frozen=True, eq=False)
+class CohortResult:
+    """One method on one cohort. Without the status "ok" there are no scores."""
+
+    facts: dict[str, Any]  # the columns of applied_summary.tsv that need no label
+    scores: pd.DataFrame  # those of applied.tsv, and `group`
+    class_shares: Mapping[str, float]  # in training
+    model: bytes | Path = b""  # its file, or where that has been written
 
 
-def _cohort_labels(training: Dataset, cohort: Dataset) -> pd.Series:
-    """Return the cohort's labels in the training data's names, missing where there is no counterpart."""
-    names = {matching_class(cohort, training, at): name for at, name in enumerate(training.classes)}
-    return cohort.samples["label"].map({theirs: ours for theirs, ours in names.items() if theirs})
+def score_cohort(
+    run: Run, cohort: Cohort, benchmark: Benchmark | None, file: str, seed: int, provenance: Mapping[str, Any]
+) -> CohortResult:
+    """Test the `benchmark`'s model if it suits the cohort, or else one trained for it, to be kept as `file`."""
+    shared = find_shared_samples([run.dataset, cohort.dataset, *_other_sources(run, cohort)])
+    result, model = _test(run, cohort, shared, _model_of(benchmark), seed, provenance)
+    if model is None:
+        return replace(result, model=placeholder_bytes(result.facts["status"]))
+    return replace(result, facts=result.facts | {"model": file}, model=model_bytes(model))
 
 
-def _has_similar_mix(labels: pd.Series, y: Ints, classes: list[str]) -> bool:
-    shares = labels.value_counts(normalize=True).reindex(classes, fill_value=0).to_numpy()
-    mostly_known = labels.notna().mean() >= 0.5
-    return bool(mostly_known and np.abs(shares - np.bincount(y) / len(y)).max() <= _MIX_TOLERANCE)
+def score_family(run: Run, cohorts: Sequence[Cohort], shared: pd.DataFrame, seed: int) -> list[CohortResult]:
+    """Test the method on each cohort. Without probabilities that takes one fit, unless there is a threshold."""
+    run = replace(run, variant=replace(run.variant, probabilities=run.variant.threshold is not None))
+    return [_test(run, cohort, shared, None, seed, {})[0] for cohort in cohorts]
 
 
-def _figures(scores: pd.DataFrame, protocol: str, n_classes: int, decided: bool) -> dict[str, float]:
-    known = scores.dropna(subset="label").assign(repeat=1, fold=1, n_train=0)
-    if known.empty:
-        return {}
-    figures = {"majority_accuracy": known["label"].value_counts(normalize=True).max()}
-    if known["label"].nunique() == n_classes:
-        folds, best = combine_parts(fold_aucs(known), protocol)
-        figures |= auc_estimate(folds, "kfold")
-        known = known[known["part"] == best] if best else known
-    return figures | (decision_metrics(known) if decided else {})
+def _model_of(benchmark: Benchmark | None) -> Model | None:
+    if benchmark is None:
+        return None
+    file = benchmark.model
+    try:
+        return load_model(file if isinstance(file, Path) else BytesIO(file), trusted=True)  # this run made it
+    except InputError:  # it has none, or one too large to keep
+        return None
 
 
-def _score(run: Run, cohort: Dataset, normalisation: str, seed: int) -> tuple[pd.DataFrame, dict[str, Any]]:
-    training, variant = run.dataset, run.variant
-    aligned, labels = align(training, cohort, normalisation), _cohort_labels(training, cohort)
-    if aligned.normalisation == "cohort" and labels.notna().all() and labels.nunique() == 1:
-        raise CannotFit("refused: it has one class, whose signal would be removed with the platform's effect")
-    seen = with_their_groups(cohort.samples, set(shared_samples(cohort, training)["sample"]))
-    unseen = aligned.cohort[~seen].sort_index()
-    if unseen.empty:
-        raise CannotFit(f"every sample is also in {training.name}")
+def _other_sources(run: Run, cohort: Cohort) -> list[Dataset]:
+    return [source for source in run.family if source.name != cohort.dataset.name]
 
-    on_genes = replace(variant, entry=replace(variant.entry, level="genes"))
-    parts = {part: getattr(training, part) for part in Dataset.__dataclass_fields__}
-    run = replace(run, variant=on_genes, dataset=Dataset(**parts | {"genes": aligned.training}))
-    task = _without_cohort(run, cohort).task(cohort=cohort)
-    rows = training_positions(task.y, task.groups, Split(0, 0, np.arange(0)), variant.train_per_class, seed)
-    spare = np.setdiff1d(np.arange(len(task.y)), rows)
-    found = train(variant, task, rows, fit_seed(seed), spare).answers(unseen.to_numpy())
-    samples = unseen.index[found["row"]]
-    decided = (
-        aligned.normalisation == "sample"
-        or normalisation == "cohort"
-        or _has_similar_mix(labels, task.y, training.classes)
-    )
-    scores = pd.DataFrame(found).assign(
-        sample=samples,
-        label=labels[samples].to_numpy(),
-        positive=found["positive"],
-        predicted=found["predicted"] if decided else None,
-        status=OK if decided else "rank only",
-    )
-    summary = _figures(scores, variant.protocol, len(task.classes), decided) | {
+
+def _test(
+    run: Run,
+    cohort: Cohort,
+    shared: pd.DataFrame,
+    model: Model | None,
+    seed: int,
+    provenance: Mapping[str, Any],
+) -> tuple[CohortResult, Model | None]:
+    training, name, samples = run.dataset, cohort.dataset.name, cohort.dataset.samples
+    key = {"train": training.name, "dataset": name, "method": run.variant.id}
+    shares = run.design.samples["label"].value_counts(normalize=True).to_dict()
+    known = _labels_and_groups(cohort.dataset, training)
+    seen = with_their_groups(samples, seen_by(name, training.name, shared))
+    facts = key | {"n_shared_samples": int(seen.sum())}
+    try:
+        if seen.all():
+            raise CannotFit(f"every sample is also in {training.name}")
+        gaps = _gaps(run, cohort)
+        if model is None or not model.genes.isin(gaps.columns).all():
+            model = _train(_blind_to(run, cohort, shared), cohort, gaps.columns, seed, provenance)
+        patchy = (gaps[model.genes].mean(axis=1) > MOST_MISSING).to_numpy()
+        if (seen | patchy).all():
+            raise CannotFit("every new sample lacks too many of the model's features")
+        table = predict(model, _without(cohort.study, patchy), cohort.normalisation, cohort.values)
+    except (CannotFit, InputError) as reason:
+        status = str(reason) if isinstance(reason, CannotFit) else f"refused: {reason}"
+        return CohortResult(facts | {"status": status}, pd.DataFrame(), shares), None
+
+    lenders = [other.name for other in run.unlabelled_from if other.name not in (name, training.name)]
+    table = table[table["sample"].isin(samples.index[~seen & ~patchy])]
+    facts |= {
         "status": OK,
-        "n_scored": len(unseen),
-        "n_shared_samples": int(seen.sum()),
-        "n_genes": unseen.shape[1],
-        "normalisation": aligned.normalisation,
-        "note": "" if decided else _RANKS_ONLY,
+        "n_scored": len(table),
+        "n_genes": gaps.shape[1],
+        "normalisation": table.attrs["normalisation"],
+        "note": RANK_ONLY_REASON if (table["status"] == RANK_ONLY).any() else "",
+        "sources": " ".join(sorted({*model.about["sources"], *lenders})),
     }
-    left_out = pd.DataFrame({"sample": cohort.samples.index[seen], "status": f"also in {training.name}"})
-    return pd.concat([scores, left_out]), summary
+    scores = _by_positive(table, model.classes).join(known, "sample")
+    reasons = np.where(seen, f"also in {training.name}", "too many of the model's features are missing")
+    left_out = pd.DataFrame({"sample": samples.index, "status": reasons})[seen | patchy]
+    return CohortResult(facts, pd.concat([scores, left_out]).assign(part="", **key), shares), model
 
 
-def score_cohorts(run: Run, cohorts: Sequence[Dataset], normalisation: str, seed: int) -> list[CohortResult]:
-    params = run.variant.entry.for_new_cohorts | run.variant.params
-    run, results = replace(run, variant=replace(run.variant, params=params)), []
-    for cohort in cohorts:
-        key = {"train": run.dataset.name, "dataset": cohort.name, "method": run.variant.id}
-        try:
-            scores, summary = _score(run, cohort, normalisation, seed)
-        except CannotFit as reason:
-            scores, summary = pd.DataFrame(), {"status": str(reason)}
-        scores = scores.assign(**key).reindex(columns=SCORE_COLUMNS)
-        results.append(CohortResult(scores, pd.DataFrame([summary | key], columns=SUMMARY_COLUMNS)))
-    return results
+def _labels_and_groups(cohort: Dataset, training: Dataset) -> pd.DataFrame:
+    """The labels get the training data's names, and are missing where those have no counterpart."""
+    names = {matching_class(cohort, training, at): ours for at, ours in enumerate(training.classes)}
+    labels = cohort.samples["label"].map({theirs: ours for theirs, ours in names.items() if theirs})
+    return labels.to_frame().assign(group=cohort.samples["group"].fillna(labels.index.to_series() + " alone"))
+
+
+def _gaps(run: Run, cohort: Cohort) -> pd.DataFrame:
+    """Return where the cohort lacks a value, for the training features that nearly all its samples have."""
+    level = run.variant.entry.level
+    if level == "covariates":
+        return cohort.study.samples[[]]
+    own = run.values_of(run.dataset).columns
+    frozen = run.dataset.normalisation.restricted_to(own, "probes" if level == "probes" else "genes")
+    gaps = frozen.apply(cohort.study, cohort.values).isna()
+    gaps = gaps.loc[:, gaps.mean() <= MOST_MISSING / 2]
+    require_overlap(gaps.shape[1], len(own), cohort.dataset.genes.shape[1], cohort.dataset.name)
+    return gaps
+
+
+def _blind_to(run: Run, cohort: Cohort, shared: pd.DataFrame) -> Run:
+    """Take the cohort out of the sources, and have them give up its samples as they do the target's."""
+    as_target = shared.replace({"other_dataset": {cohort.dataset.name: run.dataset.name}})
+    return replace(run, family=_other_sources(run, cohort), shared=as_target)
+
+
+def _train(run: Run, cohort: Cohort, columns: pd.Index, seed: int, provenance: Mapping[str, Any]) -> Model:
+    variant, task = run.variant, run.task(columns, cohort.dataset)
+    rows = training_positions(task.y, task.groups, Split(0, 0, np.arange(0)), variant.train_per_class, seed)
+    validation = CrossValidation(variant, task, seed)
+    model = validation.final_model(rows)
+    if variant.probabilities:
+        validation.run(run.design.splits)
+    return lock(validation.calibrated(model), variant, task, run.dataset, provenance)
+
+
+def _without(study: Study, dropped: Bools) -> Study:
+    if not dropped.any():
+        return study
+    kept = ~dropped
+    return replace(study, values=study.values[kept], samples=study.samples[kept], fields=study.fields[kept])
+
+
+def _by_positive(table: pd.DataFrame, classes: Sequence[str]) -> pd.DataFrame:
+    """Return a row for each sample and each class that has a score: of two, only the second."""
+    if len(classes) == 2:
+        return table.assign(positive=classes[1])
+    common = table[["sample", "predicted", "abstained", "far_from_training", "status"]]
+    return pd.concat(
+        common.assign(positive=name, score=table[f"score_{name}"], probability=table[f"probability_{name}"])
+        for name in classes
+    )

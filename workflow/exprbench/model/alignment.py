@@ -1,16 +1,28 @@
-"""Whether new samples lie where the training samples did, and bringing a cohort there. No label is used."""
+"""Whether new samples lie where the training samples did, and bringing a cohort there.
+
+No label of a new sample is used. The evidence is the markers: the features that differ most between the
+training classes. Samples of the same study lie near some mix of the classes' means. Another study moves
+each feature in a way of its own, and rescaling undoes that only if its mix of classes is the same.
+"""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
+from scipy.special import chdtri
 
-from exprbench.arrays import Bools, Floats
+from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import InputError
 from exprbench.stats.scaling import spread, standardise
 
 FEWEST_FOR_COHORT = 10
-_FURTHEST_ALIKE = 1.3
+MIX_TOLERANCE = 0.25  # of a class's share, beyond which rescaling misleads
+N_MARKERS = 500
+_FEWEST_MARKERS = 10  # to estimate a mix from
+_FAR, _RARE = 2, 0.002  # times the usual squared distance; and its chance, where markers are few
+_HARMLESS_SHIFT = 0.3  # in standard deviations
+_LEAST_COHERENCE = 0.4  # of the markers' joint variance in training
 
 
 class Aligned(NamedTuple):
@@ -20,31 +32,124 @@ class Aligned(NamedTuple):
     far: Bools  # for each sample, whether it is unlike the training samples
 
 
+def _units(spreads: Floats) -> Floats:
+    """Pad the spreads, so that a nearly constant feature cannot outweigh the rest."""
+    return np.hypot(spreads, np.median(spreads) / 2 + 1e-6)
+
+
+def _class_effects(values: Floats, y: Ints) -> Floats:
+    """Return classes by features: how far each class's mean is from that of all."""
+    return np.array([values[y == label].mean(axis=0) for label in np.unique(y)]) - values.mean(axis=0)
+
+
+def choose_markers(training: pd.DataFrame, y: Ints) -> pd.Index:
+    values = training.to_numpy()
+    between = np.bincount(y) @ (_class_effects(values, y) / _units(spread(values))) ** 2
+    return training.columns[np.argsort(-between.round(9), kind="stable")[:N_MARKERS]]
+
+
 @dataclass(frozen=True, eq=False)
 class TrainingProfile:
     """Where the training samples lie. The fields are a stored format, and hold no sample's values."""
 
-    means: Floats
+    means: Floats  # by feature of the model's normalisation
     spreads: Floats
-    furthest: float  # the largest ordinary distance
+    markers: Ints  # positions among those
+    class_sizes: Ints
+    effects: Floats  # classes by markers, in their units
+    loadings: Floats  # likewise: a marker's correlation with all markers, weighted by the class's effects
+    usual_distance: float  # the mean square in those units that nine samples in ten stay under
 
     @classmethod
-    def of(cls, training: Floats) -> "TrainingProfile":
-        profile = cls(training.mean(axis=0), spread(training), 0)
-        return cls(profile.means, profile.spreads, _FURTHEST_ALIKE * float(profile.distances(training).max()))
-
-    def distances(self, values: Floats) -> Floats:
-        return np.linalg.norm(values - self.means, axis=1)
+    def of(cls, training: Floats, y: Ints, markers: Ints) -> "TrainingProfile":
+        means, spreads = training.mean(axis=0), spread(training)
+        deviations = (training - means)[:, markers] / _units(spreads[markers])
+        effects, z_scores = _class_effects(deviations, y), standardise(deviations)
+        loadings = standardise(z_scores @ effects.T).T @ z_scores / (len(y) - 1)
+        usual = float(np.quantile((deviations**2).mean(axis=1), 0.9))
+        return cls(means, spreads, markers, np.bincount(y), effects, loadings, usual)
 
     def align(self, values: Floats, normalisation: str) -> Aligned:
-        far = self.distances(values) > self.furthest
-        if normalisation == "sample" or (normalisation == "auto" and far.mean() <= 0.5):
-            return Aligned(values, "sample", True, far)
+        """Take samples by features, NaN where not measured. Gaps get the training means."""
+        markers = _Markers(self, np.isnan(values[:, self.markers]).mean(axis=0) < 0.5)
+        values = np.where(np.isnan(values), self.means, values)
+        if normalisation == "sample" or (normalisation == "auto" and markers.show_same_study(values)):
+            return Aligned(values, "sample", True, markers.are_far(values))
         if len(values) < FEWEST_FOR_COHORT:
             if normalisation == "cohort":
                 raise InputError(
-                    f"Removing a study's effect takes {FEWEST_FOR_COHORT} samples, not {len(values)}."
+                    f"Removing a study's effect takes at least {FEWEST_FOR_COHORT} samples, not {len(values)}."
                 )
-            return Aligned(values, "sample", False, far)
+            return Aligned(values, "sample", False, markers.are_far(values))
         moved = standardise(values) * self.spreads + self.means
-        return Aligned(moved, "cohort", normalisation == "cohort", self.distances(moved) > self.furthest)
+        decides = normalisation == "cohort" or markers.show_same_mix(values)
+        return Aligned(moved, "cohort", decides, markers.are_far(moved))
+
+
+class _Markers:
+    """Those of a profile's markers that the new samples measure, and what they show."""
+
+    def __init__(self, profile: TrainingProfile, measured: Bools) -> None:
+        self.columns, self.n_training = profile.markers[measured], profile.class_sizes.sum()
+        self.means = profile.means[self.columns]
+        self.units = _units(profile.spreads[profile.markers])[measured]
+        self.effects, self.loadings = profile.effects[:, measured], profile.loadings[:, measured]
+        self.shares = profile.class_sizes / self.n_training
+        self.count = max(len(self.columns), 1)
+        self.furthest = max(_FAR * profile.usual_distance, chdtri(self.count, _RARE) / self.count)
+
+    def _deviations(self, values: Floats) -> Floats:
+        return (values[:, self.columns] - self.means) / self.units
+
+    def _mix_weights(self, *nuisances: Floats) -> Floats:
+        """Return classes by markers: the least-squares weights that turn deviations into changes of share."""
+        weights = np.linalg.pinv(np.vstack([self.effects, *nuisances]).T, 1e-8)[: len(self.shares)]
+        return weights - np.outer(self.shares, weights.sum(axis=0))
+
+    def _distances(self, deviations: Floats) -> Floats:
+        """Return each row's mean square about the mix of classes that is nearest to it."""
+        mixes = np.maximum(self.shares + deviations @ self._mix_weights().T, 0)
+        residuals = deviations - mixes / mixes.sum(axis=1, keepdims=True) @ self.effects
+        return (residuals**2).sum(axis=1) / self.count
+
+    def are_far(self, values: Floats) -> Bools:
+        return self._distances(self._deviations(values)) > self.furthest
+
+    def show_same_study(self, values: Floats) -> bool:
+        """Whether most samples are near, and so is their mean, which chance moves less."""
+        near = values[~self.are_far(values)]
+        if 2 * len(near) < len(values):
+            return False
+        distance = self._distances(self._deviations(near).mean(axis=0, keepdims=True))[0]
+        return bool(distance <= self.furthest * (1 / len(near) + 1 / self.n_training) + _HARMLESS_SHIFT**2)
+
+    def show_same_mix(self, values: Floats) -> bool:
+        """Whether the markers vary together, as where classes are mixed, and imply the training's shares."""
+        if self.count < _FEWEST_MARKERS:
+            return False
+        deviations = self._deviations(values)
+        leanings = standardise(deviations) @ self.effects.T  # of each sample towards each class
+        in_training = (self.effects * self.loadings).sum(axis=1)
+        if (spread(leanings) ** 2 <= _LEAST_COHERENCE * in_training**2).any():
+            return False
+        changes = np.abs([_upper_share(leaning) for leaning in leanings.T] - self.shares)
+        changes = np.where(np.isnan(changes), self._share_changes(deviations.mean(axis=0)), changes)
+        return bool(changes.max() <= MIX_TOLERANCE)
+
+    def _share_changes(self, shifts: Floats) -> Floats:
+        """Return how far each class's share has moved, by the markers' shifts, plus one standard error."""
+        # A platform may raise all features, and stretch their range.
+        nuisances = np.array([np.ones(self.count), self.means]) / self.units
+        weights, terms = self._mix_weights(*nuisances), np.vstack([self.effects, nuisances]).T
+        residuals = shifts - terms @ np.linalg.lstsq(terms, shifts, 1e-8)[0]
+        return np.abs(weights @ shifts) + np.linalg.norm(weights * residuals, axis=1)
+
+
+def _upper_share(values: Floats) -> float:
+    """Return the share of values in the upper of two plain clusters, or NaN if there are not two."""
+    n, n_lower = len(values), np.arange(1, len(values))
+    sums = np.cumsum(np.sort(values - values.mean()))[:-1]
+    explained = sums**2 / (n_lower * (n - n_lower) * values.var())
+    # The best cut through one normal cluster explains 2 / pi of its variance, and more by chance.
+    is_plain = explained.max() > 2 / np.pi + 1 / np.sqrt(n)
+    return float(1 - n_lower[explained.argmax()] / n) if is_plain else np.nan

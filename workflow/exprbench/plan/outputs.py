@@ -19,6 +19,8 @@ def user_files(job_id: JobId, config: Config) -> dict[str, str]:
             return {name: f"folds/{dataset}/{name}.tsv" for name in ("samples", "folds", "duplicates")}
         case "cross_validate":
             return {"model": f"models/{dataset}/{job_id.wildcards[1]}.model"}
+        case "score_cohort":
+            return {"model": f"models/{dataset}/for_{job_id.wildcards[1]}/{job_id.wildcards[2]}.model"}
         case "rank_kdvs_terms" | "compare_kdvs":
             names = TERM_TABLES if job_id.rule == "rank_kdvs_terms" else COMPARATOR_TABLES
             return {name: f"kdvs/{dataset}/{name}.tsv" for name in names}

@@ -11,6 +11,7 @@ from exprbench.data.formats.file import local_files
 from exprbench.data.locations import local_path
 from exprbench.evaluation.experiment import Experiment
 from exprbench.plan.job import Call, Job, JobId, OwnProvenance
+from exprbench.plan.outputs import user_files
 
 _AFTER_LOADING = ("values", "normalise", "family", "prefiltered", "optional")
 
@@ -45,7 +46,9 @@ class Plan:
 
     def load_dataset(self, dataset: str) -> Job:
         settings = self._settings(dataset)
-        files = tuple(sorted({str(path) for file in input_files(settings).values() for path in local_files(file)}))
+        files = tuple(
+            sorted({str(path) for file in input_files(settings).values() for path in local_files(file)})
+        )
         defaults = DatasetSettings.model_construct()
         block = settings.replace(**{key: getattr(defaults, key) for key in _AFTER_LOADING})
         return Job(_call("data.load.load_dataset", name=dataset, block=block), files)
@@ -101,11 +104,27 @@ class Plan:
         return Job(_call("analyses.gene_tests.compare_genes", **arguments))
 
     def score_family(self, dataset: str, method: str) -> Job:
-        return self._scoring(dataset, method, self.experiment.sources(dataset), "auto")
+        settings = {
+            "cohorts": [self._cohort(name, "auto") for name in self.experiment.sources(dataset)],
+            "shared": _id("match_family_samples", str(self.experiment.family(dataset))),
+            "seed": self.config.cv.seed,
+        }
+        return self._fitting("analyses.other_cohort.score_family", dataset, method, **settings)
 
     def score_cohort(self, dataset: str, cohort: str, method: str) -> Job:
         asked = next(job for job in self.config.apply if (job.train, job.to) == (dataset, cohort))
-        return self._scoring(dataset, method, [cohort], asked.normalisation)
+        variant = self.experiment.methods[method]
+        # A model that borrows may have seen the cohort, and the benchmark's is trained on all samples.
+        needs_own = variant.uses_sources or variant.unlabelled_from or variant.train_per_class
+        may_share = (dataset, method) in self.experiment.runs and not needs_own
+        settings = {
+            "cohort": self._cohort(cohort, asked.normalisation),
+            "benchmark": _id("cross_validate", dataset, method) if may_share else None,
+            "file": user_files(_id("score_cohort", dataset, cohort, method), self.config)["model"],
+            "seed": self.config.cv.seed,
+            "provenance": OwnProvenance,
+        }
+        return self._fitting("analyses.other_cohort.score_cohort", dataset, method, **settings)
 
     def score_kdvs_chunk(self, dataset: str, chunk: str) -> Job:
         return self._discovery("chunks.score_chunk", dataset, "score", chunk=int(chunk))
@@ -123,7 +142,9 @@ class Plan:
         experiment, asked = self.experiment, self.config.analyses
         with_sources = [run for run in experiment.runs if experiment.sources(run[0])]
         variants = experiment.methods
-        listing = [run for run in experiment.runs if variants[run[1]].genes or variants[run[1]].entry.fixed_genes]
+        listing = [
+            run for run in experiment.runs if variants[run[1]].genes or variants[run[1]].entry.fixed_genes
+        ]
         choosing = [run for run in experiment.runs if variants[run[1]].chooses_genes]
         discovered = experiment.targets if "kdvs" in asked else []
         call = _call(
@@ -175,13 +196,14 @@ class Plan:
         read = [gene_set_files["gmt"]] if "gmt" in gene_set_files else gene_set_files.values()
         return Job(_call(function, run=run, **settings), (*read, *gene_list), variant.entry.module)
 
-    def _scoring(self, dataset: str, method: str, cohorts: list[str], normalisation: str) -> Job:
-        settings = {
-            "cohorts": _datasets(cohorts),
-            "normalisation": normalisation,
-            "seed": self.config.cv.seed,
-        }
-        return self._fitting("analyses.other_cohort.score_cohorts", dataset, method, **settings)
+    def _cohort(self, name: str, normalisation: str) -> Call:
+        return _call(
+            "analyses.other_cohort.Cohort",
+            study=_id("load_dataset", name),
+            dataset=_id("normalise", name),
+            values=self.experiment.datasets[name].values,
+            normalisation=normalisation,
+        )
 
     def _discovery(self, function: str, dataset: str, step: Step, **arguments: Any) -> Job:
         prefiltered = step != "score" and self.experiment.datasets[dataset].prefiltered
