@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from time import process_time
 from typing import Any
 
@@ -30,7 +31,7 @@ class Benchmark:
 
     dataset: str
     method: str
-    model: bytes  # its file
+    model: bytes | Path  # its file, or where that has been written
     status: str = OK
     predictions: pd.DataFrame = field(default_factory=pd.DataFrame)  # see `cross_validate`
     censored: pd.DataFrame = field(default_factory=pd.DataFrame)  # the same for those without a label

@@ -43,11 +43,13 @@ class Replicates(NamedTuple):
 
 def find_replicates(values: pd.DataFrame, fields: pd.DataFrame, labels: pd.Series) -> Replicates:
     """Group the samples that share a patient-like value of a field, or that form a tight cluster."""
+    names = pd.Series(np.nan, index=values.index, dtype="str")
+    if len(values) < 2:
+        return Replicates(names, [], 0)
     y = pd.factorize(labels)[0]
     correlation, likeness = _correlations(values.to_numpy())
     scores = _normal_scores(likeness, y)
     together = np.eye(len(y), dtype=bool)
-    names = pd.Series(np.nan, index=values.index, dtype="str")
     used = []
 
     candidates = [(*each, _codes(each[1], y)) for each in _candidates(fields)]

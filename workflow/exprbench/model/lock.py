@@ -3,12 +3,12 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from exprbench.data.dataset import Dataset
-from exprbench.model.alignment import TrainingProfile
+from exprbench.model.alignment import N_MARKERS, TrainingProfile, choose_markers
 from exprbench.model.describe import describe
 from exprbench.model.model import Model
 from exprbench.model.task import Task
@@ -52,10 +52,19 @@ def lock(
         for each in model.members
     )
     locked = replace(model, features=model.features[kept], members=members, coding=task.coding, about=about)
-    if not len(genes):
-        return locked
-    return replace(
-        locked,
-        normalisation=dataset.normalisation.restricted_to(locked.genes, "probes" if on_probes else "genes"),
-        profile=TrainingProfile.of(task.X.to_numpy()[:, genes]),
-    )
+    return _with_reference(locked, task, dataset, "probes" if on_probes else "genes") if len(genes) else locked
+
+
+def _with_reference(model: Model, task: Task, dataset: Dataset, level: Literal["genes", "probes"]) -> Model:
+    """Add the normalisation and the profile. They cover the markers too, on which no score depends."""
+    training, offered = getattr(dataset, level).loc[task.X.index], task.X.iloc[:, task.gene_columns]
+    markers = choose_markers(offered if offered.shape[1] > N_MARKERS else training, task.y)
+    if len(model.genes) <= N_MARKERS:  # a panel may measure nothing else
+        markers = markers.union(model.genes, sort=False)
+    features = model.genes.union(markers, sort=False)
+    frozen = dataset.normalisation.restricted_to(model.genes, level)
+    if n_added := len(features) - len(model.genes):
+        weights, error = np.pad(frozen.shift_weights, (0, n_added)), frozen.shift_error
+        frozen = replace(dataset.normalisation.restricted_to(features, level), shift_weights=weights, shift_error=error)
+    profile = TrainingProfile.of(training[features].to_numpy(), task.y, features.get_indexer(markers))
+    return replace(model, normalisation=frozen, profile=profile)

@@ -35,26 +35,33 @@ _NORMALISATIONS = ("auto", "sample", "cohort")
 def read_samples(model: Model, expression: Any, reading: Mapping[str, Any]) -> Study:
     """Read a file or a frame as a dataset's would be, with no labels. Covariates may stand among the genes."""
     options = {key: value for key, value in reading.items() if key in FileSettings.model_fields}
+    if not len(model.genes):
+        return _read_covariates(_as_frame_or_path(reading.get("samples", expression)), options)
     block = {"unmatched": "drop"} | {key: reading[key] for key in reading.keys() - options}
     block |= {"label": NONE, "scored_only": True}
     block["covariates"] = list(dict.fromkeys(model.coding.fields.tolist())) if model.coding else []
-    if isinstance(expression, str | os.PathLike):
-        file = {"path": os.fspath(expression), **options}
-        if len(model.genes):
-            return load_dataset(os.fspath(expression), block | {"expression": file})
-        table = read_table(InputFile(Path(expression), os.fspath(expression), "samples", FileSettings.of(file)))
-        expression = table.set_index(table.columns[0], drop=False)
-    if isinstance(expression, pd.Series):
-        expression = expression.to_frame("sample" if expression.name is None else expression.name).T.infer_objects()
-    if not isinstance(expression, pd.DataFrame):
-        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
-    if len(model.genes):
-        study = study_from_frames("new samples", expression, expression[[]], block)
-    else:
-        fields = text_table(expression.reset_index(drop=True)).set_axis(expression.index.astype("str"))
-        study = replace(Study.from_frame("new samples", expression[[]]), fields=fields.apply(categories))
+    if isinstance(expression := _as_frame_or_path(expression), str):
+        return load_dataset(expression, block | {"expression": {"path": expression, **options}})
+    study = study_from_frames("new samples", expression, expression[[]], block)
     study.record.facts["order"] = expression.index.astype("str").tolist()
     return study
+
+
+def _as_frame_or_path(given: Any) -> pd.DataFrame | str:
+    if isinstance(given, pd.Series):
+        return given.to_frame("sample" if given.name is None else given.name).T.infer_objects()
+    if not isinstance(given, pd.DataFrame | str | os.PathLike):
+        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
+    return given if isinstance(given, pd.DataFrame) else os.fspath(given)
+
+
+def _read_covariates(given: pd.DataFrame | str, options: Mapping[str, Any]) -> Study:
+    """For a model without genes, read a table whose first column names the samples."""
+    if isinstance(given, str):
+        table = read_table(InputFile(Path(given), given, "samples", FileSettings.of({"path": given, **options})))
+        given = table.set_index(table.columns[0], drop=False)
+    fields = text_table(given.reset_index(drop=True)).set_axis(given.index.astype("str"))
+    return replace(Study.from_frame("new samples", given[[]]), fields=fields.apply(categories))
 
 
 def predict(model: Model, study: Study, normalisation: str = "auto", values: str = "auto") -> pd.DataFrame:
@@ -108,7 +115,7 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
         nothing = np.zeros((len(study.samples), 0))
         return Aligned(nothing, "sample", True, nothing.any(axis=1)), nothing.astype(bool)
     normalised = model.normalisation.apply(study, values).to_numpy()
-    missing = np.isnan(normalised)
+    missing = np.isnan(normalised[:, : len(model.genes)])  # the rest are only the profile's markers
     worst = missing[missing.sum(axis=1).argmax()]
     if worst.mean() > MOST_MISSING:
         where = (
@@ -121,7 +128,8 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
             f"{listed(model.genes[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
             "give their `annotation`. To train a model on the genes that both have, use `apply` in the config."
         )
-    return model.profile.align(np.where(missing, model.profile.means, normalised), normalisation), missing
+    aligned = model.profile.align(normalised, normalisation)
+    return aligned._replace(values=aligned.values[:, : len(model.genes)]), missing
 
 
 def _pooled(model: Model, values: np.ndarray) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def run_stored(order: bytes, log: str) -> None:
             for note in notes:
                 print(f"exprbench: dataset '{job_id.wildcards[0]}': {note}", file=sys.__stderr__)
         if "model" in files:  # it has its own file now
-            done = done._replace(result=replace(done.result, model=b""))
+            done = done._replace(result=replace(done.result, model=files["model"]))
         with Path(result_path(folder, job_id)).open("wb") as file:
             pickle.dump(done, file, protocol=5)
 

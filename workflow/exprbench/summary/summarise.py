@@ -6,11 +6,12 @@ from typing import Any
 
 import pandas as pd
 
+from exprbench.analyses.other_cohort import CohortResult
 from exprbench.evaluation.benchmark import Benchmark
 from exprbench.evaluation.design import Design
 from exprbench.evaluation.experiment import Experiment
 from exprbench.model.describe import MODEL_TABLES
-from exprbench.summary.cohorts import Results, add_cohorts
+from exprbench.summary.cohorts import add_cohorts
 from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.gain import transfer_gain
 from exprbench.summary.kdvs_agreement import agreement
@@ -51,8 +52,8 @@ def summarise(
     panels: Sequence[pd.DataFrame],
     gene_lists: Sequence[pd.DataFrame],
     gene_tests: Sequence[pd.DataFrame],
-    cross_study: Results,
-    applied: Results,
+    cross_study: Sequence[Sequence[CohortResult]],
+    applied: Sequence[CohortResult],
     ranked_terms: Discovery,
     comparators: Discovery,
     provenance: Mapping[str, Any],

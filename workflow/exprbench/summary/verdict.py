@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from exprbench.prose import counted, p_phrase, some
-from exprbench.summary import answers
+from exprbench.summary import answers, cohorts
 from exprbench.summary.cautions import cautions
 from exprbench.summary.tables import ALPHA, Tables
 from exprbench.tables import where
@@ -121,7 +121,7 @@ def decide(tables: Tables) -> Verdict:
         headline = _joint_headline(tables, tested)
     by_question = {question: list(answer(tables)) for question, answer in answers.QUESTIONS.items()}
     return Verdict(
-        headline,
+        f"{headline} {cohorts.headline(tables)}".rstrip(),
         {row.dataset: _dataset_sentence(row) for row in signal.itertuples()},
         {question: lines for question, lines in by_question.items() if lines},
         list(cautions(tables)),
