@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtr, ndtri
 
+from exprbench.config.experiment import CVSettings
 from exprbench.evaluation.splits import make_splits
 
 
@@ -11,7 +12,7 @@ def design(sizes, scheme="kfold", copies=1, repeats=None, folds=10):
     """Return labels, groups and splits, for `sizes` groups per class of `copies` samples each."""
     y = np.repeat(np.arange(len(sizes)), np.multiply(sizes, copies))
     groups = np.arange(len(y)) // copies
-    cv = {"scheme": scheme, "folds": folds, "repeats": repeats, "seed": 1, "max_pairs": 60}
+    cv = CVSettings(scheme=scheme, folds=folds, repeats=repeats, max_pairs=60)
     return y, groups, make_splits(y, groups, cv)
 
 

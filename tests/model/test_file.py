@@ -29,6 +29,9 @@ class Mine(ClassifierMixin, BaseEstimator):
     def decision_function(self, X):
         return np.asarray(X) @ self.coef_
 
+    def predict(self, X):
+        return (self.decision_function(X) > 0).astype(int)
+
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")

@@ -127,9 +127,9 @@ def _check_parameters(variant: Variant) -> None:
     except (ImportError, AttributeError, TypeError) as error:
         raise InputError(f"cannot build {entry.estimator}: {error}") from None
     scores = any(hasattr(type(estimator), name) for name in ("decision_function", "predict_proba"))
-    if not scores or not hasattr(estimator, "get_params"):
+    if not (scores and hasattr(estimator, "get_params") and hasattr(type(estimator), "predict")):
         raise InputError(
-            f"{entry.estimator} is not a scikit-learn classifier with decision_function or predict_proba."
+            f"{entry.estimator} is not a scikit-learn classifier with predict, and decision_function or predict_proba."
         )
     known = [name for name in estimator.get_params() if name not in entry.supplied]
     for name in variant.params:
