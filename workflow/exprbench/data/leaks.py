@@ -52,7 +52,9 @@ def _clinical(values: Floats, features: pd.DataFrame, declared: list[str]) -> tu
     # Where the features themselves are named in words, as metabolites are, only the numbers can tell.
     by_name = measured.mean() > 0.25 and between.any() and (worded & ~alias)[between].mean() < 0.1
     outside = ~measured & ~between & by_name
-    again = alias & features["entrez"].duplicated(keep=False).to_numpy()
+    again = (
+        alias & features["entrez"].duplicated(keep=False).to_numpy() & ~features.index.str.contains(r"_\d")
+    )
     clinical = outside & (again | (worded & ~alias & (features.index.str.len() > 1)))
     if len(values) >= _ENOUGH_SAMPLES and (judged := outside | (worded & ~alias)).any():
         peers = np.flatnonzero(measured | (not by_name))
