@@ -10,7 +10,6 @@ from exprbench.data.controls import are_controls
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.raw_matrix import find_column
 from exprbench.data.record import Record
-from exprbench.data.symbols import ARRAY_PROBES as ARRAY_PROBES
 from exprbench.data.symbols import are_symbols, current_genes, entrez_of_transcripts, id_kind
 from exprbench.errors import suggest
 

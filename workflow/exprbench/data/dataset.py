@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from exprbench.arrays import Floats
 from exprbench.data.freezing import Normalisation, Reference
+from exprbench.stats.scaling import standardise
 from exprbench.tables import read_json, read_table, write_json, write_table
 
 _FACTS = ("name", "classes", "record")
@@ -47,14 +48,6 @@ def read_matrix(path: Path) -> pd.DataFrame:
     del stored
     pa.default_memory_pool().release_unused()  # or Arrow keeps twice the matrix for the rest of the job
     return pd.DataFrame(values, index=samples, columns=features, copy=False)
-
-
-def standardise(values: pd.DataFrame) -> pd.DataFrame:
-    """Z-score each column with the n - 1 deviation. A constant column becomes zero."""
-    centred = values.to_numpy() - values.to_numpy().mean(axis=0)
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / max(len(values) - 1, 1))
-    centred /= np.where(spread > 1e-12, spread, np.inf)
-    return pd.DataFrame(centred, index=values.index, columns=values.columns, copy=False)
 
 
 @dataclass(eq=False)

@@ -11,7 +11,7 @@ from exprbench.data.formats.file import FIXED_NAMES, InputFile
 from exprbench.data.formats.layouts import find_layout
 from exprbench.data.formats.raw_matrix import RawMatrix
 from exprbench.data.formats.read import read_matrix
-from exprbench.data.formats.source import MAX_SAMPLES, check_size
+from exprbench.data.formats.limits import MAX_SAMPLES, check_size
 from exprbench.data.matching import FILE_ENDING, named_exactly
 from exprbench.data.record import Record
 from exprbench.data.sample_columns import sample_names, samples_in_rows

@@ -12,11 +12,12 @@ Keys written by loading:
                         gives the genes; else "other species" or "unknown"
     symbols             {how: number of features}, with the `how` of `symbols.current_genes`
     class_counts        {class: samples}, in the order of `Dataset.classes`
-    label_fields, batch_fields      the fields that the config names so, spelt as in `Study.fields`
+    horizon, time_unit  of an outcome
+    label_fields, batch_fields, covariate_fields      the fields that the config names so, spelt as in `Study.fields`
     unlabelled          the number of samples without a label
 
 Keys written by normalising:
-    values              "counts", "tpm", "fpkm", "intensity", "ratio" or "log"
+    values              "counts", "tpm", "fpkm", "intensity", "ratio", "ct", "beta" or "log"
     values_detected     false if the config gave `values`
     logged              whether logs were taken here
     already_logged      the samples left unlogged in a dataset of mixed scales

@@ -35,7 +35,6 @@ _ABOVE_ANY_FPKM_TOTAL = 3e6
 _LINEAR_GAIN = 2
 _BELOW_THE_MEDIAN = 1000
 _SAMPLES_INSPECTED = 50
-_ARRAY_PROBES = r".*_at$|ILMN_\d|A_\d+_P\d"
 
 
 def origin_of(study: Study) -> Origin:
@@ -44,7 +43,7 @@ def origin_of(study: Study) -> Origin:
         return facts["origin"]
     if facts.get("feature_ids") == "ensembl":
         return "sequencing"
-    return "array" if np.mean(study.features.index.str.match(_ARRAY_PROBES)) > 0.5 else "unknown"
+    return "array" if np.mean(study.features.index.str.match(ARRAY_PROBES)) > 0.5 else "unknown"
 
 
 def top(sample: Floats) -> float:

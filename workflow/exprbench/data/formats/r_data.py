@@ -11,7 +11,7 @@ import pandas as pd
 
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, text_table
-from exprbench.data.formats.source import MAX_VALUES, check_size
+from exprbench.data.formats.limits import MAX_VALUES, check_size
 from exprbench.errors import InputError
 
 

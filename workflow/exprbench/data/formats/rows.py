@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from exprbench.data.formats.file import InputFile
-from exprbench.data.formats.source import check_size
+from exprbench.data.formats.limits import check_size
 
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _FIRST_ROWS = 6  # the first block has at least these, however long they are

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from exprbench.data.compression import unpacked
-from exprbench.data.formats.source import check_size
+from exprbench.data.formats.limits import check_size
 from exprbench.data.geo.annotation import probe_table
 from exprbench.data.geo.header import read_matrix_header
 from exprbench.data.geo.soft import Attributes, records, text_rows
