@@ -22,7 +22,8 @@ def samples(seed, *sizes):
 
 def profile_of(*sizes):
     values, y = samples(1, *sizes)
-    return TrainingProfile.of(values, y, choose_markers(pd.DataFrame(values), y).to_numpy())
+    markers, n_telling = choose_markers(pd.DataFrame(values), y)
+    return TrainingProfile.of(values, y, markers.to_numpy(), n_telling)
 
 
 def choice(profile, values):
@@ -101,9 +102,8 @@ def test_the_user_overrules_the_choice():
         profile.align(values[:9], "cohort")
 
 
-def test_a_profile_does_not_grow_with_the_samples():
-    small, large = (
-        [np.size(getattr(profile, field.name)) for field in fields(profile)]
-        for profile in (profile_of(5, 5), profile_of(90, 90))
-    )
-    assert small == large and max(large) == 2 * N_MARKERS
+def test_a_profile_holds_nothing_by_sample():
+    profile = profile_of(90, 90)
+    shapes = {np.shape(getattr(profile, field.name)) for field in fields(profile)}
+    assert shapes == {(), (2,), (N_GENES,), (N_MARKERS,), (2, N_MARKERS), (2, profile.n_telling)}
+    assert 100 <= profile.n_telling < 115

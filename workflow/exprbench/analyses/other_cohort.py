@@ -49,7 +49,7 @@ class CohortResult:
 def score_cohort(
     run: Run, cohort: Cohort, benchmark: Benchmark | None, file: str, seed: int, provenance: Mapping[str, Any]
 ) -> CohortResult:
-    """Test the `benchmark`'s model if it suits the cohort, or else one trained for it, to be kept as `file`."""
+    """Test the `benchmark`'s model if it suits the cohort, or else a new one. It will be kept as `file`."""
     shared = find_shared_samples([run.dataset, cohort.dataset, *_other_sources(run, cohort)])
     result, model = _test(run, cohort, shared, _model_of(benchmark), seed, provenance)
     if model is None:
@@ -58,7 +58,7 @@ def score_cohort(
 
 
 def score_family(run: Run, cohorts: Sequence[Cohort], shared: pd.DataFrame, seed: int) -> list[CohortResult]:
-    """Test the method on each cohort. Without probabilities that takes one fit, unless there is a threshold."""
+    """Test the method on each cohort. That takes one fit each, unless a threshold must be placed."""
     run = replace(run, variant=replace(run.variant, probabilities=run.variant.threshold is not None))
     return [_test(run, cohort, shared, None, seed, {})[0] for cohort in cohorts]
 

@@ -10,16 +10,17 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtri
+from scipy.special import betainc, chdtri
 
 from exprbench.arrays import Bools, Floats, Ints
 from exprbench.errors import InputError
-from exprbench.stats.scaling import spread, standardise
+from exprbench.stats.scaling import reciprocal, spread, standardise
 
 FEWEST_FOR_COHORT = 10
 MIX_TOLERANCE = 0.25  # of a class's share, beyond which rescaling misleads
 N_MARKERS = 500
 _FEWEST_MARKERS = 10  # to estimate a mix from
+_FALSE_DISCOVERIES = 0.05
 _FAR, _RARE = 2, 0.002  # times the usual squared distance; and its chance, where markers are few
 _HARMLESS_SHIFT = 0.3  # in standard deviations
 _LEAST_COHERENCE = 0.4  # of the markers' joint variance in training
@@ -42,10 +43,16 @@ def _class_effects(values: Floats, y: Ints) -> Floats:
     return np.array([values[y == label].mean(axis=0) for label in np.unique(y)]) - values.mean(axis=0)
 
 
-def choose_markers(training: pd.DataFrame, y: Ints) -> pd.Index:
-    values = training.to_numpy()
-    between = np.bincount(y) @ (_class_effects(values, y) / _units(spread(values))) ** 2
-    return training.columns[np.argsort(-between.round(9), kind="stable")[:N_MARKERS]]
+def choose_markers(training: pd.DataFrame, y: Ints) -> tuple[pd.Index, int]:
+    """Return the markers, strongest first, and how many of them differ by more than chance."""
+    values, sizes = training.to_numpy(), np.bincount(y)
+    spreads, between = spread(values), sizes @ _class_effects(values, y) ** 2
+    order = np.argsort(-(between / _units(spreads) ** 2).round(9), kind="stable")
+    explained = np.minimum(between * reciprocal(spreads) ** 2 / (len(y) - 1), 1)
+    p = np.sort(betainc((len(y) - len(sizes)) / 2, (len(sizes) - 1) / 2, 1 - explained))  # the F test
+    passing = np.flatnonzero(p <= _FALSE_DISCOVERIES * np.arange(1, len(p) + 1) / len(p))
+    n_telling = max(passing.max(initial=0) + 1, _FEWEST_MARKERS)
+    return training.columns[order[:N_MARKERS]], int(min(n_telling, N_MARKERS, len(p)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,45 +62,47 @@ class TrainingProfile:
     means: Floats  # by feature of the model's normalisation
     spreads: Floats
     markers: Ints  # positions among those
+    n_telling: int  # the first markers, which differ by more than chance
     class_sizes: Ints
     effects: Floats  # classes by markers, in their units
-    loadings: Floats  # likewise: a marker's correlation with all markers, weighted by the class's effects
+    loadings: Floats  # classes by telling markers: the correlation with their sum, weighted by the effects
     usual_distance: float  # the mean square in those units that nine samples in ten stay under
 
     @classmethod
-    def of(cls, training: Floats, y: Ints, markers: Ints) -> "TrainingProfile":
+    def of(cls, training: Floats, y: Ints, markers: Ints, n_telling: int) -> "TrainingProfile":
         means, spreads = training.mean(axis=0), spread(training)
         deviations = (training - means)[:, markers] / _units(spreads[markers])
-        effects, z_scores = _class_effects(deviations, y), standardise(deviations)
-        loadings = standardise(z_scores @ effects.T).T @ z_scores / (len(y) - 1)
+        effects, z_scores = _class_effects(deviations, y), standardise(deviations[:, :n_telling])
+        loadings = standardise(z_scores @ effects[:, :n_telling].T).T @ z_scores / (len(y) - 1)
         usual = float(np.quantile((deviations**2).mean(axis=1), 0.9))
-        return cls(means, spreads, markers, np.bincount(y), effects, loadings, usual)
+        return cls(means, spreads, markers, n_telling, np.bincount(y), effects, loadings, usual)
 
     def align(self, values: Floats, normalisation: str) -> Aligned:
         """Take samples by features, NaN where not measured. Gaps get the training means."""
-        markers = _Markers(self, np.isnan(values[:, self.markers]).mean(axis=0) < 0.5)
+        measured = np.flatnonzero(np.isnan(values[:, self.markers]).mean(axis=0) < 0.5)
+        markers, telling = _Markers(self, measured), measured[measured < self.n_telling]
         values = np.where(np.isnan(values), self.means, values)
         if normalisation == "sample" or (normalisation == "auto" and markers.show_same_study(values)):
             return Aligned(values, "sample", True, markers.are_far(values))
         if len(values) < FEWEST_FOR_COHORT:
             if normalisation == "cohort":
                 raise InputError(
-                    f"Removing a study's effect takes at least {FEWEST_FOR_COHORT} samples, not {len(values)}."
+                    f"Rescaling a cohort takes at least {FEWEST_FOR_COHORT} samples, not {len(values)}."
                 )
             return Aligned(values, "sample", False, markers.are_far(values))
         moved = standardise(values) * self.spreads + self.means
-        decides = normalisation == "cohort" or markers.show_same_mix(values)
-        return Aligned(moved, "cohort", decides, markers.are_far(moved))
+        same_mix = _Markers(self, telling).show_same_mix(values, self.loadings[:, telling])
+        return Aligned(moved, "cohort", same_mix or normalisation == "cohort", markers.are_far(moved))
 
 
 class _Markers:
-    """Those of a profile's markers that the new samples measure, and what they show."""
+    """Some of a profile's markers, and what they show of new samples."""
 
-    def __init__(self, profile: TrainingProfile, measured: Bools) -> None:
+    def __init__(self, profile: TrainingProfile, measured: Ints) -> None:
         self.columns, self.n_training = profile.markers[measured], profile.class_sizes.sum()
         self.means = profile.means[self.columns]
         self.units = _units(profile.spreads[profile.markers])[measured]
-        self.effects, self.loadings = profile.effects[:, measured], profile.loadings[:, measured]
+        self.effects = profile.effects[:, measured]
         self.shares = profile.class_sizes / self.n_training
         self.count = max(len(self.columns), 1)
         self.furthest = max(_FAR * profile.usual_distance, chdtri(self.count, _RARE) / self.count)
@@ -123,13 +132,13 @@ class _Markers:
         distance = self._distances(self._deviations(near).mean(axis=0, keepdims=True))[0]
         return bool(distance <= self.furthest * (1 / len(near) + 1 / self.n_training) + _HARMLESS_SHIFT**2)
 
-    def show_same_mix(self, values: Floats) -> bool:
+    def show_same_mix(self, values: Floats, loadings: Floats) -> bool:
         """Whether the markers vary together, as where classes are mixed, and imply the training's shares."""
         if self.count < _FEWEST_MARKERS:
             return False
         deviations = self._deviations(values)
         leanings = standardise(deviations) @ self.effects.T  # of each sample towards each class
-        in_training = (self.effects * self.loadings).sum(axis=1)
+        in_training = (self.effects * loadings).sum(axis=1)
         if (spread(leanings) ** 2 <= _LEAST_COHERENCE * in_training**2).any():
             return False
         changes = np.abs([_upper_share(leaning) for leaning in leanings.T] - self.shares)

@@ -122,7 +122,7 @@ def _area(row: Any) -> str:
 
 
 def headline(tables: Tables) -> str:
-    """Return a sentence on the labelled cohorts, or "". It never quotes a method picked by its result there."""
+    """Return a sentence on the labelled cohorts, or "". No method is picked by its result there."""
     tested = [(rows, leader) for rows, leader in _by_cohort(tables) if rows["auc"].notna().any()]
     leaders = [leader for _, leader in tested if leader and pd.notna(leader.auc)]
     if len(tested) == len(leaders) == 1:
@@ -160,7 +160,7 @@ def answer(tables: Tables) -> Iterator[str]:
         elif best:
             yield f"{route}, {best.method}, picked afterwards from {len(rows)} methods, {_result(best)}"
         elif (rows["status"] == OK).any():
-            yield f"{route}, {some(where(rows, status=OK)['method'])} scored the samples: see tables/applied.tsv."
+            yield f"{route}, the samples were scored: see tables/applied.tsv."
         elif not leader:
             yield f"{route}, no method has a result: {rows['status'].iloc[0].rstrip('.')}."
 

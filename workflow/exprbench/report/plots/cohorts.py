@@ -12,7 +12,7 @@ _MOST_ACROSS = 3
 
 
 def forest(external: pd.DataFrame, cross_validated: pd.DataFrame, methods: Sequence[str]) -> Figure:
-    """One training dataset: a panel for each method, with its AUC on each cohort under that of its own folds."""
+    """One training dataset: a panel for each method, with its AUC in its own folds and on each cohort."""
     labels = ["Cross-validation"] * bool(len(cross_validated)) + list(external["dataset"].unique())
     place = {name: at for at, name in enumerate(labels)}
     across, down = min(len(methods), _MOST_ACROSS), -(-len(methods) // _MOST_ACROSS)
