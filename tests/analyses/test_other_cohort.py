@@ -28,8 +28,8 @@ NEW, TRUTH = study(2)
 def dataset(tmp_path):
     """Write a dataset's files, and return its block of the config."""
 
-    def write(name, values, labels=None, fields=None, **block):
-        values.T.rename_axis("gene").to_csv(tmp_path / f"{name}.tsv", sep="\t")
+    def write(name, matrix, labels=None, fields=None, **block):
+        matrix.T.rename_axis("gene").to_csv(tmp_path / f"{name}.tsv", sep="\t")
         block = {"expression": str(tmp_path / f"{name}.tsv"), "values": "log"} | block
         if labels is None:
             return block

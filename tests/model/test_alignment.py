@@ -105,5 +105,5 @@ def test_the_user_overrules_the_choice():
 def test_a_profile_holds_nothing_by_sample():
     profile = profile_of(90, 90)
     shapes = {np.shape(getattr(profile, field.name)) for field in fields(profile)}
-    assert shapes == {(), (2,), (N_GENES,), (N_MARKERS,), (2, N_MARKERS), (2, profile.n_telling)}
-    assert 100 <= profile.n_telling < 115
+    assert shapes == {(), (2,), (N_GENES,), (N_MARKERS,), (2, N_MARKERS), profile.loadings.shape}
+    assert 100 <= profile.loadings.shape[1] < 115

@@ -62,10 +62,10 @@ class TrainingProfile:
     means: Floats  # by feature of the model's normalisation
     spreads: Floats
     markers: Ints  # positions among those
-    n_telling: int  # the first markers, which differ by more than chance
     class_sizes: Ints
     effects: Floats  # classes by markers, in their units
-    loadings: Floats  # classes by telling markers: the correlation with their sum, weighted by the effects
+    # Classes by the first markers, which differ by more than chance: the correlation with their weighted sum.
+    loadings: Floats
     usual_distance: float  # the mean square in those units that nine samples in ten stay under
 
     @classmethod
@@ -75,12 +75,12 @@ class TrainingProfile:
         effects, z_scores = _class_effects(deviations, y), standardise(deviations[:, :n_telling])
         loadings = standardise(z_scores @ effects[:, :n_telling].T).T @ z_scores / (len(y) - 1)
         usual = float(np.quantile((deviations**2).mean(axis=1), 0.9))
-        return cls(means, spreads, markers, n_telling, np.bincount(y), effects, loadings, usual)
+        return cls(means, spreads, markers, np.bincount(y), effects, loadings, usual)
 
     def align(self, values: Floats, normalisation: str) -> Aligned:
         """Take samples by features, NaN where not measured. Gaps get the training means."""
         measured = np.flatnonzero(np.isnan(values[:, self.markers]).mean(axis=0) < 0.5)
-        markers, telling = _Markers(self, measured), measured[measured < self.n_telling]
+        markers, telling = _Markers(self, measured), measured[measured < self.loadings.shape[1]]
         values = np.where(np.isnan(values), self.means, values)
         if normalisation == "sample" or (normalisation == "auto" and markers.show_same_study(values)):
             return Aligned(values, "sample", True, markers.are_far(values))
