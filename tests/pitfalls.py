@@ -42,6 +42,14 @@ def plates(rng, n_genes=300, strays=2, field="Plate", shift=0.0):
     return frames(values + np.outer(plate, rng.normal(0, 0.5, n_genes)), y, **{field: plate + 1})
 
 
+def disease_by_treatment(rng, shift=0.0, batched=False):
+    """Twenty patients, each sampled before and after a treatment that does nothing."""
+    patients, y = logs(rng, (10, 10), shift=shift)
+    fields = {"donor": np.arange(20).repeat(2)} | ({"plate": y.repeat(2)} if batched else {})
+    X, table = frames(patients.repeat(2, axis=0) + rng.normal(0, 0.7, (40, 300)), y.repeat(2), **fields)
+    return X, table.assign(label=table["label"] + np.tile([" before", " after"], 20))
+
+
 def depths(rng, n_genes=1000, ratio=3, fold_change=1):
     y = np.repeat([0, 1], 20)
     means = rng.lognormal(2.5, 1.5, n_genes) * rng.gamma(10, 0.1, (40, n_genes))

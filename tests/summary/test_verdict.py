@@ -56,6 +56,16 @@ def test_undeclared_pairs_keep_their_power(tmp_path, rng):
     assert paired.auc > run_files(tmp_path, *study, group="none").signal["auc"].item() + 0.2
 
 
+@pytest.mark.parametrize(
+    ("shift", "batched", "finding"), [(0, False, "none"), (3, False, "signal"), (3, True, "confounded")]
+)
+def test_classes_that_differ_only_between_patients_are_tested_too(tmp_path, rng, shift, batched, finding):
+    X, table = pitfalls.disease_by_treatment(rng, shift, batched)
+    label = {"field": "label", "classes": sorted(set(table["label"]))}
+    config = {"datasets": {"d": pitfalls.saved(tmp_path, X, table) | {"label": label}}, "methods": ["nb"]}
+    assert check(exprbench.run(config | {"cv": {"repeats": 1}}, progress=False), finding).n_groups == 20
+
+
 @pytest.mark.parametrize("strays", [0, 2])
 def test_an_undeclared_plate_that_follows_the_class_confounds(tmp_path, rng, strays):
     results = run_files(tmp_path, *pitfalls.plates(rng, strays=strays))
@@ -186,7 +196,7 @@ def test_classes_that_cannot_be_told_apart_are_named(rng):
 def test_mouse_genes_give_kdvs_a_status_and_no_rank(rng):
     X, table = frames(*logs(rng, (25, 25), n_genes=600, shift=2))
     X.columns = [*X.columns[:-3].str.capitalize(), "C3", "C9", "F2"]
-    results = benchmark(X, table, ["nb", "kdvs"], analyses=["kdvs"])
+    results = benchmark(X, table, ["nb", "kdvs"], analyses=["kdvs"], kdvs={"domains": ["BP"], "chunks": 1})
     assert check(results, "signal").leader == "nb"
     assert list(results.summary["method"]) == ["nb"]
     statuses = [results.auc["status"].iloc[1], *results.kdvs["data"]["summary"]["status"]]

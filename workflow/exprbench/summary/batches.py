@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.sparse.csgraph import connected_components
 
 from exprbench.arrays import Floats, Ints
 from exprbench.data.technical_fields import technical_readings
-from exprbench.stats.folds import exchangeable_units, labellings
+from exprbench.stats.folds import class_counts_by_group, exchangeable_units, labellings
 from exprbench.summary.tables import ALPHA
 
 
@@ -27,11 +28,14 @@ def find_batches(
     """Sort the fields into technical ones and others. `groups` has a number for every sample of `fields`."""
     labelled = labels.notna().to_numpy()
     y = pd.factorize(labels[labelled], sort=True)[0]
-    unit_of, unit_y, strata = exchangeable_units(y, None if groups is None else groups[labelled])
-    shuffles = labellings(unit_y, strata, np.random.default_rng(0))
+    own_groups, designs = None if groups is None else groups[labelled], []
+    for question in questions(y, own_groups):
+        unit_of, unit_y, strata = exchangeable_units(question, own_groups)
+        designs.append((unit_of, labellings(unit_y, strata, np.random.default_rng(0))))
 
     def chance(cells: pd.Series) -> float:
-        return association_p(batch_shares(cells[labelled], unit_of), shuffles)
+        each = [association_p(batch_shares(cells[labelled], units), shuffles) for units, shuffles in designs]
+        return min(each) * len(each)
 
     batches, others = {}, []
     for name, cells in fields.items():
@@ -47,6 +51,17 @@ def find_batches(
         # Stricter, as a table may have a hundred fields.
         [name for name in others if chance(_binned(fields[name])) <= ALPHA / 5],
     )
+
+
+def questions(y: Ints, groups: Ints | None) -> list[Ints]:
+    """Return the labels to test: the classes and, where patients join only some classes, the sets so joined.
+
+    A patient's labels are shuffled among that patient's samples. In a design such as disease by treatment,
+    that tests the treatment alone, and the disease needs a test between patients.
+    """
+    counts = class_counts_by_group(y, groups)[1]
+    n_sets, set_of = connected_components(counts.T @ counts)
+    return [y, set_of[y]] if 1 < n_sets < len(set_of) else [y]
 
 
 def batch_shares(cells: pd.Series, unit_of: Ints) -> Floats:

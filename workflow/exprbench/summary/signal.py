@@ -14,7 +14,7 @@ from scipy.stats import rankdata
 
 from exprbench.arrays import Floats, Ints
 from exprbench.stats.folds import class_counts_by_group, exchangeable_units, labellings
-from exprbench.summary.batches import association_p, batch_shares
+from exprbench.summary.batches import association_p, batch_shares, questions
 from exprbench.summary.tables import ALPHA
 
 _GENES_AT_ONCE = 256
@@ -35,8 +35,19 @@ def signal_test(
     values: pd.DataFrame, labels: pd.Series, groups: Ints | None, batches: pd.DataFrame, seed: int
 ) -> SignalTest:
     """Test labelled samples, permuting whole groups and allowing for each column of `batches`."""
+    asked = questions(pd.factorize(labels, sort=True)[0], groups)
+    tests = [_test(values, y, groups, batches, seed) for y in asked]
+    p, p_ignoring, least_p = np.minimum(
+        len(tests) * np.min([test[1:4] for test in tests], axis=0), 1
+    ).tolist()
+    if p <= ALPHA:
+        return SignalTest("signal", p, p_ignoring, least_p, [])
+    fields = list(dict.fromkeys(name for test in tests for name in test.confounded_by))
+    return SignalTest("confounded" if fields else "none", p, p_ignoring, least_p, fields)
+
+
+def _test(values: pd.DataFrame, y: Ints, groups: Ints | None, batches: pd.DataFrame, seed: int) -> SignalTest:
     rng = np.random.default_rng(seed)
-    y = pd.factorize(labels, sort=True)[0]
     unit_of, unit_y, strata = exchangeable_units(y, groups)
     shuffles = labellings(unit_y, strata, rng)
     # Under six pairs could never pass. What a pair shares only counts against a test that ignores it.
