@@ -15,17 +15,3 @@ def shared():
     if not folder:
         pytest.skip("set EXPRBENCH_SHARED to a folder with mirror/, data/ and geo-extras/")
     return Path(folder)
-
-
-@pytest.fixture
-def store(tmp_path):
-    """Normalise and store log values, with classes healthy (0) and ill (1) or without labels."""
-    # Imported here, as NumPy must load after the thread limits above.
-    from exprbench.data.normalise import normalise
-    from exprbench.data.study import Study
-
-    def store(name, values, y=None):
-        labels = None if y is None else [("healthy", "ill")[label] for label in y]
-        return normalise(Study.from_frame(name, values, labels), tmp_path / name, {"values": "log"})
-
-    return store

@@ -1,11 +1,10 @@
 import numpy as np
-import pandas as pd
 import pytest
 
 from exprbench.errors import InputError
-from exprbench.evaluation.design import labelled_samples
+from exprbench.evaluation.design import draw_design
 from exprbench.evaluation.splits import SINGLES, make_splits, training_positions
-from synthetic import CV
+from synthetic import CV, dataset_of, study
 
 
 def splits_of(sizes, groups=None, **cv):
@@ -60,8 +59,10 @@ def test_a_class_in_one_group_is_refused():
 
 
 def test_duplicates_join_their_groups_even_through_an_unlabelled_sample():
-    samples = pd.DataFrame(
-        {"label": ["x", "y", None, "x", "y"], "group": ["p", "p", "q", "q", None]}, index=list("edcba")
-    )
-    found = labelled_samples(samples, pd.DataFrame({"sample": ["d"], "other": ["c"]}))
-    assert found["group"].to_dict() == {"a": "a", "b": "b", "d": "b", "e": "b"}
+    X, y = study(0, sizes=(6, 6), n_genes=600, shift=0)
+    X.iloc[2] = X.iloc[1] + np.random.default_rng(0).normal(0, 0.01, 600)
+    y[2] = -1
+    dataset = dataset_of("d", X, y)
+    dataset.samples.loc[X.index[:4], "group"] = ["p", "p", "q", "q"]
+    groups = draw_design(dataset, CV).samples["group"]
+    assert list(groups) == [X.index[0]] * 3 + list(X.index[4:])

@@ -57,7 +57,7 @@ def test_the_record_is_complete_but_for_secrets(full_run):
     assert "s3cret" not in text + page_of(full_run)
     assert record["config"]["mirror"] == "https://127.0.0.1/data?..."
     assert record["config"]["cv"]["seed"] == 1
-    assert [file["dataset"] for file in record["inputs"]] == ["007", "1e3", "NA"]
+    assert [file["dataset"] for file in record["inputs"]] == ["007", "007", "1e3", "1e3", "NA", "NA"]
     assert record["go_release"] is None
     assert re.fullmatch(r"\d+\.\d+.*", record["versions"]["exprbench"])
 
@@ -82,7 +82,7 @@ TWO = ["svm", "rl"]
 LOO = {"cv": {"scheme": "loo", "max_pairs": 10}}
 # The datasets, their design, the config, and what the page must say.
 SHAPES = {
-    "no result": ("d", {}, {"methods": ["trl"]}, "No method gave an honest AUC"),
+    "no result": ("d", {}, {"methods": ["trl"]}, "but no method gave an honest AUC"),
     "one method": ("d", {"per_class": 4}, {"methods": ["svm"], "cv": {}}, "(folds: 4; repeats: 10)"),
     "three classes": ("d", {"classes": ("a", "b", "c")}, {}, "Each pair of classes"),
     "leave-one-out": ("d", {"per_class": 5}, LOO, "one sample or group of each class was left out"),

@@ -48,6 +48,10 @@ def _span(numbers: Iterable[int]) -> str:
     return f"{low:,}" if low == high else f"{low:,} to {high:,}"
 
 
+def _in_which(summary: Summary, names: list[str]) -> str:
+    return "" if set(names) >= set(summary.tables.targets) else f" (in {listed(names)})"
+
+
 def _data(summary: Summary) -> Iterator[str]:
     records = {name: summary.checks[name].record for name in summary.tables.targets}
     yield (
@@ -60,7 +64,7 @@ def _data(summary: Summary) -> Iterator[str]:
     }
     for sentence in next(iter(steps.values())):
         if names := [name for name in steps if steps[name][sentence]]:
-            yield sentence + ("." if len(names) == len(records) else f" ({listed(names)}).")
+            yield f"{sentence}{_in_which(summary, names)}."
 
 
 def _preparation(record: Mapping[str, Any], settings: DatasetSettings) -> dict[str, bool]:
@@ -135,7 +139,7 @@ def _design(summary: Summary, variants: list[Variant]) -> Iterator[str]:
     )
     yield f"All methods had the same folds, and any near-duplicate samples{grouped} shared a fold."
     if inferred := list(summary.tables["data_checks"].query("groups_found > 0")["dataset"]):
-        yield f"Groups were inferred from the likeness of the samples ({listed(inferred)})."
+        yield f"Groups were inferred from the likeness of the samples{_in_which(summary, inferred)}."
     if cv.hold_out_batches:
         yield "Declared batches were held out whole."
     if any(len(summary.checks[name].classes) > 2 for name in summary.tables.targets):
@@ -176,7 +180,7 @@ def _tests(summary: Summary) -> Iterator[str]:
         yield (
             "Whether the classes differ was decided by one permutation test per dataset, which pools each "
             "gene's correlation with the class and keeps any groups whole"
-            + (f", allowing for batches ({listed(batches)})." if batches else ".")
+            + (f", allowing for batches{_in_which(summary, batches)}." if batches else ".")
         )
     if summary.tables.on_genes.duplicated("dataset").any():
         yield "The highest AUC was corrected for its selection by data fission (Leiner et al. 2023)."

@@ -46,12 +46,12 @@ def _omissions(tables: Tables) -> Iterator[str]:
     if missing := list(tables["unavailable"]["dataset"]):
         yield f"Left out because they could not be had: {some(missing)}."
     if noted := list(tables["data_checks"].query("notes != ''")["dataset"]):
-        yield f'{some(noted)}: see the notes under "Check the data" in the report, or in data_checks.tsv.'
+        yield f'{some(noted)}: see the notes under "Check the data" in the report.'
     if n_optimistic := tables.fitted["optimistic"].sum():
         yield (
-            f"Optimistic results ({n_optimistic} of {len(tables.fitted)}, marked {MARK}) play no part in this "
-            "answer. They follow a published protocol that can let test labels in, or use genes that were "
-            "chosen with all labels."
+            f"Optimistic results ({n_optimistic} of {len(tables.fitted)}, marked {MARK}) play no part in "
+            "this answer. They follow a published protocol that can let test labels in, or use genes that "
+            "were chosen with all labels."
         )
     for row in tables["gene_lists"].query("n_unmeasured > 0").itertuples():
         yield f"{row.dataset} does not measure these genes of {row.method}: {some(names_in(row.unmeasured))}."

@@ -89,6 +89,7 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
         "name": name,
         "classes": summary.checks[name].classes,
         "questions": questions,
+        "analysed": not terms.empty,
         "significant": int(terms["significant"].sum()),
         "optimistic": bool(terms["optimistic"].any()),
     }
