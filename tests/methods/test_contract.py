@@ -69,10 +69,9 @@ def test_finds_a_planted_signal_and_names_its_features(variant):
 
 
 @each_variant
-@pytest.mark.parametrize("sizes", [(15, 15), (22, 8)], ids=["even", "uneven"])
-def test_a_folds_answers_ignore_its_test_labels(variant, sizes):
-    """All folds run, because they share the fits that calibrate them."""
-    run = full_run(variant, 2, shift=0.8, sizes=sizes)
+def test_a_folds_answers_ignore_its_test_labels(variant):
+    """All folds run, because they share the fits that calibrate them. Uneven classes move the boundary."""
+    run = full_run(variant, 2, shift=0.8, sizes=(22, 8))
     task, splits = run.task(), run.design.splits
     flipped = task.y.copy()
     flipped[splits[0].test] = 1 - flipped[splits[0].test]

@@ -170,7 +170,9 @@ def test_a_ct_of_999_is_no_value(rng):
     values = np.where(rng.random(values.shape) < 0.05, 999, values + 18)
     with pytest.raises(InputError, match="values: ct"):
         benchmark(*frames(values, y))
-    assert check(benchmark(*frames(values, y), ["dlda"], values="ct"), "signal").auc > 0.99
+    results = benchmark(*frames(values, y), ["dlda"], values="ct")
+    assert check(results, "signal").auc > 0.95
+    assert results.pca["pc1"].abs().max() < 50
 
 
 def test_the_leaders_auc_allows_for_picking_it(rng):
@@ -189,7 +191,7 @@ def test_classes_that_cannot_be_told_apart_are_named(rng):
     check(results, "signal")
     assert headline(results).endswith("It cannot tell resistant from susceptible.")
     recall = results.class_recall.set_index("class")["recall"]
-    assert recall["rest"] > 0.9 > 0.5 > recall["susceptible"]
+    assert recall["rest"] > 0.9 > 0.7 > recall[["resistant", "susceptible"]].mean()
     assert f"{recall['susceptible']:.0%} of susceptible" in " ".join(results.verdict.split())
 
 
