@@ -182,7 +182,7 @@ def test_a_full_disk_fails_the_job_and_leaves_no_result(space):
     space.command = [sys.executable, "-c", limited + "os.execv(sys.argv[1], sys.argv[1:])", *SNAKEMAKE]
     space.config["datasets"]["one"]["normalise"] = {"quantile": False}
     assert "File too large" in space.run(succeeds=False)
-    assert "normalise:one" in space.planned()
+    assert {"normalise:one", "cross_validate:one,rl"} <= space.planned()
 
 
 def test_a_config_fault_stops_before_any_job_without_a_traceback(tmp_path):

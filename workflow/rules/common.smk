@@ -118,13 +118,19 @@ def order_for(job_id, job):
     return pickle.dumps(Order(job_id, job, OUT, user_files(job_id, experiment.config)))
 
 
+@cache
+def stamp(job_id):
+    job = plan().job(job_id)
+    return job.stamp([stamp(need) for need in job.needs])
+
+
 def params(rule):
     """Snakemake reruns a job whose `stamp` changes. It does not compare `order`, which takes `input`."""
 
     def order(wildcards, input):
         return order_for(job_id(rule, wildcards), plan().job(job_id(rule, wildcards)))
 
-    return {"stamp": lambda wildcards: plan().job(job_id(rule, wildcards)).stamp, "order": order}
+    return {"stamp": lambda wildcards: stamp(job_id(rule, wildcards)), "order": order}
 
 
 def fetch_order(wildcards, resources):

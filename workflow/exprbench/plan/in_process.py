@@ -1,5 +1,6 @@
 """Run a plan's jobs here, with results passed on in memory. This is how `exprbench.run` runs them."""
 
+import warnings
 from collections import Counter
 from collections.abc import Mapping
 from graphlib import TopologicalSorter
@@ -30,7 +31,9 @@ def run_jobs(
     order.prepare()
     done, readers = dict(given), Counter(need for before in needs.values() for need in before)
     bar = tqdm(total=len(needs), desc="exprbench", unit="job", disable=not progress, leave=False)
-    with Parallel(n_jobs, return_as="generator") as parallel, bar:
+    with Parallel(n_jobs, return_as="generator") as parallel, bar, warnings.catch_warnings():
+        # joblib replaces a process that has grown by 300 MB, as imports alone can make it. No job is lost.
+        warnings.filterwarnings("ignore", "A worker stopped while")
         while ready := order.get_ready():
             calls = [
                 delayed(_run_on_one_thread)(plan.job(job_id), {need: done[need] for need in needs[job_id]})

@@ -1,6 +1,6 @@
 """One call of a stage's function, with the results of earlier jobs among its arguments."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from hashlib import sha256
@@ -39,6 +39,10 @@ class OwnProvenance:
     """As an argument, this class stands for the job's own provenance, with that of its inputs as `earlier`."""
 
 
+def _digest(value: Any) -> str:
+    return sha256(repr(value).encode()).hexdigest()[:16]
+
+
 def _walk(value: Any) -> Iterator[Any]:
     yield value
     inner = value.arguments if isinstance(value, Call) else value
@@ -62,14 +66,15 @@ class Job:
         modules = {item.function.rpartition(".")[0] for item in _walk(self.call) if isinstance(item, Call)}
         return fingerprint(*sorted(modules), *filter(None, [self.estimator_module]))
 
-    @property
-    def stamp(self) -> dict[str, Any]:
-        """What decides the result, besides the results of earlier jobs."""
+    def stamp(self, earlier: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+        """Return all that decides the result, given the stamps of the jobs that it needs."""
         return {
-            "settings": sha256(repr(self.call).encode()).hexdigest()[:16],
+            "settings": _digest(self.call),
             "code": self.code,
-            "libraries": sha256(repr(versions()).encode()).hexdigest()[:16],
+            "libraries": _digest(versions()),
             "files": [file_stamp(path) for path in self.files],
+            # Or a result would pass as fresh when a job before it had changed, failed and left no file.
+            "earlier": _digest(earlier),
         }
 
     def run(self, earlier: Mapping[JobId, Done]) -> Done:
