@@ -80,6 +80,7 @@ def _thin(work: Work, sizes: Floats) -> None:
     shares = np.minimum(depth / sizes, 1).round(6)
     for row, share, random in zip(work.values, shares, work.randoms("thin"), strict=True):
         row[by_id] = counts.thin(row[by_id], share, random)
+    work.record.facts["thinned"] = True
     work.record.note(
         f"So that depth cannot tell the classes apart, libraries were thinned to about {depth:,.0f} reads, "
         f"from a median of {np.median(sizes):,.0f}."

@@ -6,6 +6,7 @@ import numpy as np
 
 from exprbench.arrays import Bools, Floats
 from exprbench.data.study import Study
+from exprbench.data.symbols import ARRAY_PROBES
 
 # What the platform or the feature ids say of the instrument.
 Origin = Literal["array", "two-colour", "sequencing", "unknown"]

@@ -33,6 +33,10 @@ def unseparated_pairs(tables: Tables, dataset: str, method: str) -> list[str]:
     return [f"{row.class_a} from {row.class_b}" for row in pairs.itertuples()]
 
 
+def pairs_phrase(pairs: list[str], most: int) -> str:
+    return ", or ".join(pairs[:most]) + (f" (and {len(pairs) - most} more)" if len(pairs) > most else "")
+
+
 def _leaders(tables: Tables) -> Iterator[str]:
     for row in tables["families"].itertuples():
         share = f"a signal in {row.n_signal} of {row.n_datasets} datasets"
@@ -54,7 +58,7 @@ def _classes(tables: Tables) -> Iterator[str]:
         )
         pairs = unseparated_pairs(tables, row.dataset, row.leader)
         rest = (
-            f"It cannot tell {listed(pairs, most=12)}." if pairs else "It tells every pair of classes apart."
+            f"It cannot tell {pairs_phrase(pairs, 12)}." if pairs else "It tells every pair of classes apart."
         )
         yield f"In {row.dataset}, {row.leader} finds {listed(found, most=14)}. {rest}"
 

@@ -64,7 +64,8 @@ def _single_headline(tables: Tables, row: Any) -> str:
         result = f" The best result ({area}) may reflect the batches alone." if row.leader else ""
         return f"The result is confounded: the classes cannot be told from the batches in {fields}.{result}"
     if row.finding == "none":
-        result = f" The best result, {area}, may be luck." if row.leader else ""
+        meaning = "may be luck" if round(row.leader_auc, 2) > 0.5 else "is no better than guessing"
+        result = f" The best result, {area}, {meaning}." if row.leader else ""
         if row.least_p > ALPHA:
             return (
                 "No signal was shown, and none could have been: with so few independent samples, "
@@ -80,7 +81,7 @@ def _single_headline(tables: Tables, row: Any) -> str:
     is_best = rivals <= answers.beaten_by(row.leader, tables["within_dataset"])
     headline = f"{opening}. {_standing(_leader_words(row), area, bool(rivals), is_best)}"
     pairs = answers.unseparated_pairs(tables, row.dataset, row.leader)
-    return headline + (f" It cannot tell {some(pairs)}." if pairs else "")
+    return headline + (f" It cannot tell {answers.pairs_phrase(pairs, 6)}." if pairs else "")
 
 
 def _standing(leader: str, area: str, has_rivals: bool, is_best: bool) -> str:
