@@ -48,23 +48,34 @@ def lock(
         return replace(transform, columns=np.searchsorted(kept, transform.columns))
 
     members = tuple(
-        replace(each, transform=on_kept(each.transform), clinical=each.clinical and on_kept(each.clinical), describe=None)
+        replace(
+            each,
+            transform=on_kept(each.transform),
+            clinical=each.clinical and on_kept(each.clinical),
+            describe=None,
+        )
         for each in model.members
     )
     locked = replace(model, features=model.features[kept], members=members, coding=task.coding, about=about)
-    return _with_reference(locked, task, dataset, "probes" if on_probes else "genes") if len(genes) else locked
+    return (
+        _with_reference(locked, task, dataset, "probes" if on_probes else "genes") if len(genes) else locked
+    )
 
 
 def _with_reference(model: Model, task: Task, dataset: Dataset, level: Literal["genes", "probes"]) -> Model:
     """Add the normalisation and the profile. They cover the markers too, on which no score depends."""
     training, offered = getattr(dataset, level).loc[task.X.index], task.X.iloc[:, task.gene_columns]
-    markers = choose_markers(offered if offered.shape[1] > N_MARKERS else training, task.y)
+    markers, n_telling = choose_markers(offered if offered.shape[1] > N_MARKERS else training, task.y)
     if len(model.genes) <= N_MARKERS:  # a panel may measure nothing else
         markers = markers.union(model.genes, sort=False)
     features = model.genes.union(markers, sort=False)
     frozen = dataset.normalisation.restricted_to(model.genes, level)
     if n_added := len(features) - len(model.genes):
         weights, error = np.pad(frozen.shift_weights, (0, n_added)), frozen.shift_error
-        frozen = replace(dataset.normalisation.restricted_to(features, level), shift_weights=weights, shift_error=error)
-    profile = TrainingProfile.of(training[features].to_numpy(), task.y, features.get_indexer(markers))
+        frozen = replace(
+            dataset.normalisation.restricted_to(features, level), shift_weights=weights, shift_error=error
+        )
+    profile = TrainingProfile.of(
+        training[features].to_numpy(), task.y, features.get_indexer(markers), n_telling
+    )
     return replace(model, normalisation=frozen, profile=profile)

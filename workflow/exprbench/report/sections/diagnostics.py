@@ -62,9 +62,8 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
             "given, with 95% intervals; good probabilities lie on the diagonal. Right: the net benefit of acting "
             "on samples above each probability; a useful test lies above both acting on all and on none."
         )
-        figure = calibration_and_decisions(
-            *(t[t["method"].isin(drawn["method"])] for t in (bins, benefits)), methods
-        )
+        bins, benefits = (table[table["method"].isin(drawn["method"])] for table in (bins, benefits))
+        figure = calibration_and_decisions(bins, benefits, methods)
         picture = figures.add(f"calibration/{name}", figure, caption, drawn["optimistic"].any())
     calls = {
         (row.label, row.predicted): Cell(
