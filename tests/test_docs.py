@@ -13,7 +13,9 @@ PAGES = [*REPOSITORY.glob("*.md"), *REPOSITORY.glob("docs/*.md"), *REPOSITORY.gl
 def test_the_notebook_examples_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     names = {}
-    one_call, estimators = re.findall(r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S)
+    one_call, estimators = re.findall(
+        r"```python\n(.*?)```", (REPOSITORY / "docs/python.md").read_text(), re.S
+    )
     exec(estimators, names)
     assert names["search"].best_score_ > 0.7
     assert "GATA3" in names["scorecard"].describe().weights

@@ -1,4 +1,5 @@
 import numpy as np
+
 from patients import benchmark, patients
 
 
@@ -18,7 +19,9 @@ def test_the_raised_genes_are_found_and_drawn(tmp_path):
 def test_a_patients_samples_count_once():
     X, y = patients(1, 12, n_genes=300, shift=0)
     rows = np.repeat(np.arange(12), 5)
-    biopsies = X.iloc[rows].set_axis([f"b{at}" for at in range(60)]) + np.random.default_rng(0).normal(0, 0.3, (60, 300))
+    biopsies = X.iloc[rows].set_axis([f"b{at}" for at in range(60)]) + np.random.default_rng(0).normal(
+        0, 0.3, (60, 300)
+    )
     genes = benchmark(biopsies, list(y.iloc[rows]), ["nb"], groups=rows, analyses=["genes"]).genes
     assert (genes["p"] < 0.05).mean() < 0.1
 

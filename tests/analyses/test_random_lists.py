@@ -1,14 +1,16 @@
 import pytest
-from patients import benchmark, patients
 
 from exprbench.errors import InputError
+from patients import benchmark, patients
 
 X, Y = patients(1, 60, n_genes=200)
 TELLING, IDLE = list(X.columns[:4]), list(X.columns[-4:])
 
 
 def test_a_telling_list_beats_random_ones_and_unmeasured_genes_are_named(tmp_path):
-    (tmp_path / "genes.csv").write_text("\ufeffgene,weight\r\n" + "".join(f"{gene},1\r\n" for gene in [*TELLING, "TP53"]))
+    (tmp_path / "genes.csv").write_text(
+        "\ufeffgene,weight\r\n" + "".join(f"{gene},1\r\n" for gene in [*TELLING, "TP53"])
+    )
     methods = {
         "published": {"method": "signature", "params": {"up": [*TELLING, "TP53"]}},
         "from_file": {"method": "lda", "genes": str(tmp_path / "genes.csv")},

@@ -1,5 +1,6 @@
 import numpy as np
 import pandas as pd
+
 from patients import benchmark, patients
 
 
@@ -13,7 +14,9 @@ def test_adjusting_uncovers_a_signal_that_batches_hide():
     X, y, batches = in_batches(4)
     methods = {"plain": "nb", "adjusted": {"method": "nb", "adjust_batches": True}}
     for cv in ({"folds": 4}, {"folds": 4, "hold_out_batches": True}):
-        accuracy = benchmark(X, y, methods, batches=batches, cv=cv).auc.set_index("method")["balanced_accuracy"]
+        accuracy = benchmark(X, y, methods, batches=batches, cv=cv).auc.set_index("method")[
+            "balanced_accuracy"
+        ]
         assert accuracy["adjusted"] > max(0.85, accuracy["plain"] + 0.1)
 
 
@@ -21,7 +24,9 @@ def test_batches_are_held_out_whole_with_their_patients():
     X, y, batches = in_batches(8)
     groups = np.arange(96)
     groups[12] = groups[0]  # one patient in the first two batches
-    results = benchmark(X, y, ["nb"], batches=batches, groups=groups, cv={"folds": 4, "hold_out_batches": True})
+    results = benchmark(
+        X, y, ["nb"], batches=batches, groups=groups, cv={"folds": 4, "hold_out_batches": True}
+    )
     folds = results.predictions.set_index("sample")["fold"][X.index]
     assert (folds.groupby(np.maximum(batches, 1)).nunique() == 1).all()
     assert folds.nunique() == 4

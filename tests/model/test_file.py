@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from patients import benchmark, patients
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 import exprbench
 from exprbench.errors import InputError
 from exprbench.methods import scorers
 from exprbench.model import file
+from patients import benchmark, patients
 
 STORED = Path(__file__).parent / "stored"
 FILES = sorted(STORED.glob("*/*.model"))
@@ -37,7 +37,9 @@ class Mine(ClassifierMixin, BaseEstimator):
 @pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
 def test_a_stored_model_still_gives_its_answers(path):
     expected = pd.read_table(path.parent / "answers.tsv").query("model == @path.stem")
-    found = exprbench.load_model(path).predict(path.parent / "samples.tsv", samples=str(path.parent / "clinic.tsv"))
+    found = exprbench.load_model(path).predict(
+        path.parent / "samples.tsv", samples=str(path.parent / "clinic.tsv")
+    )
     assert np.allclose(found[["score", "probability"]], expected[["score", "probability"]])
     assert list(found["predicted"]) == list(expected["predicted"])
 
@@ -59,7 +61,9 @@ def test_a_scorecard_is_small_and_holds_no_sample(tmp_path):
     benchmark(X, y, ["transfer_small"], **settings).model().save(path := tmp_path / "m.model")
     assert path.stat().st_size < 500_000
     with zipfile.ZipFile(path) as archive:
-        shapes = [np.load(BytesIO(archive.read(name))).shape for name in archive.namelist() if name != "model.json"]
+        shapes = [
+            np.load(BytesIO(archive.read(name))).shape for name in archive.namelist() if name != "model.json"
+        ]
         assert b"p1_00" not in archive.read("model.json")
     assert not {37, 41} & {length for shape in shapes for length in shape}
     assert exprbench.load_model(path).about["sources"] == ["other"]

@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from click.testing import CliRunner
-from patients import benchmark, clinic, patients
 
 from exprbench.cli import commands
 from exprbench.errors import InputError
 from exprbench.stats.auc import auc
+from patients import benchmark, clinic, patients
 
 WIDE = {"n_genes": 2500, "shift": 2.0}
 METHODS = {
@@ -96,8 +96,12 @@ def test_the_command_gives_what_python_gives(results, new, tmp_path, name):
     model.save(tmp_path / "m.model")
     write = {"gz": lambda t: t.to_csv(path, sep="\t"), "xlsx": lambda t: t.to_excel(path)}
     write.get(name.rpartition(".")[2], lambda t: t.to_parquet(path))(X.T.rename_axis("gene"))
-    done = CliRunner().invoke(commands, ["predict", str(tmp_path / "m.model"), str(path)], catch_exceptions=False)
-    assert np.allclose(pd.read_table(io.StringIO(done.stdout))["probability"], model.predict(X)["probability"])
+    done = CliRunner().invoke(
+        commands, ["predict", str(tmp_path / "m.model"), str(path)], catch_exceptions=False
+    )
+    assert np.allclose(
+        pd.read_table(io.StringIO(done.stdout))["probability"], model.predict(X)["probability"]
+    )
     assert "point to the class 'ill'" in done.stderr
 
 

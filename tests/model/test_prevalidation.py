@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
-from patients import benchmark, clinic, patients
 
 from exprbench.errors import InputError
+from patients import benchmark, clinic, patients
 
 METHODS = {"clinical": "clinical", "genes": "dlda", "both": {"method": "dlda", "covariates": True}}
 

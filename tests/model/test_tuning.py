@@ -3,7 +3,9 @@ from patients import benchmark, patients
 
 def test_inner_folds_choose_the_better_setting_and_a_grids_best_is_marked():
     X, y = patients(1, 60, n_genes=1500, shift=2.5, n_signal=3)
-    tuned = benchmark(X, y, [{"method": "knn", "params": {"p_threshold": None}, "tune": {"select.top": [1000, 3]}}])
+    tuned = benchmark(
+        X, y, [{"method": "knn", "params": {"p_threshold": None}, "tune": {"select.top": [1000, 3]}}]
+    )
     assert list(tuned.tuning["value"]) == ["3"] * 5
     assert len(tuned.model().genes) == 3
     assert "picked afterwards" not in tuned.verdict

@@ -25,4 +25,6 @@ def test_the_hazard_ratio_matches_coxph():
 def test_weighted_patients_give_the_kaplan_meier_risk(horizon):
     weights = censoring_weights(horizon, TIME, EVENT)
     assert weights.sum() == pytest.approx(len(TIME))
-    assert weights[EVENT & (horizon >= TIME)].sum() / len(TIME) == pytest.approx(risk_by(horizon, TIME, EVENT))
+    assert weights[EVENT & (horizon >= TIME)].sum() / len(TIME) == pytest.approx(
+        risk_by(horizon, TIME, EVENT)
+    )

@@ -1,17 +1,19 @@
 import numpy as np
 import pandas as pd
 import pytest
-from patients import patients
 
 import exprbench
 from exprbench.summary.survival import survival_tables, with_weights
+from patients import patients
 
 
 def outcomes(seed, risk_score):
     """Return follow-up in which most patients are censored before 5 years, and the true risk by then."""
     rng, hazard = np.random.default_rng(seed), 0.08 * np.exp(risk_score)
     event, censoring = rng.exponential(1 / hazard), rng.exponential(4, len(hazard))
-    return pd.DataFrame({"time": np.minimum(event, censoring), "event": event <= censoring}), 1 - np.exp(-5 * hazard)
+    return pd.DataFrame({"time": np.minimum(event, censoring), "event": event <= censoring}), 1 - np.exp(
+        -5 * hazard
+    )
 
 
 def run(folder, X, table):
@@ -28,7 +30,9 @@ def cohort():
     X, _ = patients(1, 500, n_genes=20, shift=0)
     score = (X.iloc[:, :4] - X.iloc[:, :4].mean()).sum(axis=1) / 2
     table, risk = outcomes(1, score.to_numpy())
-    table = table.set_axis(X.index).assign(age=60 + 5 * score, patient=np.minimum(np.arange(500), np.arange(500) % 480))
+    table = table.set_axis(X.index).assign(
+        age=60 + 5 * score, patient=np.minimum(np.arange(500), np.arange(500) % 480)
+    )
     return X, table, risk
 
 
@@ -48,9 +52,15 @@ def test_probabilities_and_predictive_values_allow_for_censoring(results, cohort
     X, _, risk = cohort
     assert (results.predictions["label"] == "event").mean() > risk.mean() + 0.12
     scored = results.survival_predictions.set_index("sample").loc[X.index]
-    for estimate in (results.survival["risk"], scored["probability"], results.model().predict(X)["probability"]):
+    for estimate in (
+        results.survival["risk"],
+        scored["probability"],
+        results.model().predict(X)["probability"],
+    ):
         assert estimate.mean() == pytest.approx(risk.mean(), abs=0.06)
-    assert results.diagnostics["ppv"].item() == pytest.approx(risk[scored["predicted"] == "event"].mean(), abs=0.07)
+    assert results.diagnostics["ppv"].item() == pytest.approx(
+        risk[scored["predicted"] == "event"].mean(), abs=0.07
+    )
 
 
 def test_genes_that_echo_age_lose_their_hazard_ratio_beside_it(results, tmp_path):
@@ -77,9 +87,13 @@ def test_intervals_cover_chance_on_noise():
     for seed in range(40):
         table, _ = outcomes(seed, np.zeros(150))
         score = np.random.default_rng(seed + 100).normal(size=150)
-        predictions = pd.DataFrame({"sample": table.index, "score": score, "predicted": score > 0, "positive": True})
+        predictions = pd.DataFrame(
+            {"sample": table.index, "score": score, "predicted": score > 0, "positive": True}
+        )
         predictions = predictions.assign(part="", repeat=1, fold=table.index % 5)
-        rows.append(next(survival_tables(predictions, with_weights(table.assign(group=table.index), 5), 5, None))[1])
+        rows.append(
+            next(survival_tables(predictions, with_weights(table.assign(group=table.index), 5), 5, None))[1]
+        )
     found = pd.concat(rows)
     for name, chance in (("c_index", 0.5), ("weighted_auc", 0.5), ("hazard_ratio", 1)):
         assert ((found[f"{name}_low"] < chance) & (chance < found[f"{name}_high"])).mean() >= 0.9

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from exprbench.config.experiment import CVSettings
+from exprbench.config.methods import SelectSettings
 from exprbench.errors import OK, CannotFit
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.metrics import combine_parts, fold_aucs
 from exprbench.evaluation.tasks import Run
 from exprbench.evaluation.uncertainty import auc_estimate, mean_group_size
-from exprbench.config.methods import SelectSettings
 from exprbench.model.variant import Variant
 
 

@@ -12,7 +12,7 @@ from exprbench.stats.t_tests import TTest
 
 
 def _test(values: pd.DataFrame, is_positive: pd.Series, patients: pd.Series) -> tuple[pd.Series, TTest]:
-    """Return the fold changes and their test. A patient counts once, and is its own control where it can be."""
+    """Return the fold changes and their test. A patient counts once, and may be its own control."""
     means = values.groupby([is_positive, patients]).mean()
     cases, controls = means.loc[True], means.loc[False]
     paired = cases.index.intersection(controls.index)
@@ -31,6 +31,8 @@ def compare_genes(dataset: Dataset, design: Design) -> pd.DataFrame:
     for at in positive_classes(dataset.classes):
         change, test = _test(values, design.samples["label"] == dataset.classes[at], design.patients)
         table = pd.DataFrame({"log2_fold_change": change, "mean": values.mean(), "t": test.t, "p": test.p})
-        table = table.assign(fdr=false_discovery_control(test.p), dataset=dataset.name, positive=dataset.classes[at])
+        table = table.assign(
+            fdr=false_discovery_control(test.p), dataset=dataset.name, positive=dataset.classes[at]
+        )
         tables.append(table.rename_axis("gene").reset_index().sort_values(["p", "gene"]))
     return pd.concat(tables)

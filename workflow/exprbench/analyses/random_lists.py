@@ -35,11 +35,20 @@ def compare_with_random_lists(run: Run, n_lists: int, seed: int) -> pd.DataFrame
         row |= {"unmeasured": "; ".join(unmeasured), "auc": (own := area(task))}
         values = run.values_of(run.dataset).sort_index(axis=1).loc[task.X.index].to_numpy()
         # Sources and gene sets know genes by name, so other genes could not stand in for these.
-        if not n_lists or len(task.X.columns) > min(_LONGEST_LIST, values.shape[1] / 2) or variant.entry.uses or variant.uses_sources:
+        if (
+            not n_lists
+            or len(task.X.columns) > min(_LONGEST_LIST, values.shape[1] / 2)
+            or variant.entry.uses
+            or variant.uses_sources
+        ):
             return pd.DataFrame([row])
         rng = np.random.default_rng(seed)
-        drawn = (values[:, rng.choice(values.shape[1], task.X.shape[1], replace=False)] for _ in range(n_lists))
-        areas = np.array([area(replace(task, X=pd.DataFrame(each, task.X.index, task.X.columns))) for each in drawn])
+        drawn = (
+            values[:, rng.choice(values.shape[1], task.X.shape[1], replace=False)] for _ in range(n_lists)
+        )
+        areas = np.array(
+            [area(replace(task, X=pd.DataFrame(each, task.X.index, task.X.columns))) for each in drawn]
+        )
     except CannotFit:
         return pd.DataFrame()  # its benchmark gives the reason
     low, median, high = np.quantile(areas, [0.025, 0.5, 0.975])

@@ -3,9 +3,27 @@
 from math import prod
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Discriminator, Field, Tag, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Discriminator,
+    Field,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
 
-from exprbench.config.base import Choices, Count, Name, Number, Settings, Share, Whole, expecting, read_exponents
+from exprbench.config.base import (
+    Choices,
+    Count,
+    Name,
+    Number,
+    Settings,
+    Share,
+    Whole,
+    expecting,
+    read_exponents,
+)
 from exprbench.config.files import File
 
 MAX_VARIANTS = 1000

@@ -57,7 +57,8 @@ class Dataset:
     name: str
     classes: list[str]  # of two, the first is negative and the second positive; empty without labels
     record: dict[str, Any]  # what was done to the data, and what was removed and why
-    # Text columns `label`, `group` and `accession` (GSM), missing where unknown. An outcome adds `time` and `event`.
+    # Text columns `label`, `group` and `accession` (GSM), missing where unknown.
+    # An outcome adds `time` and `event`.
     samples: pd.DataFrame
     fields: pd.DataFrame  # all that the files say about the samples, as text, missing where unknown
     features: pd.DataFrame  # text columns `symbol`, `entrez` and `genbank` by column of `probes`

@@ -37,5 +37,7 @@ def read_gene_list(genes: Sequence[str] | FileSettings, measured: Set[str], key:
     names = list(dict.fromkeys(max(candidates, key=lambda names: len(measured & set(names)), default=[])))
     is_gene = (current_genes(names)["how"] == "current").to_numpy() | [name in measured for name in names]
     if not is_gene.any():
-        raise file.error("no gene was recognised. List gene symbols, Entrez ids or Ensembl ids, one per line.")
+        raise file.error(
+            "no gene was recognised. List gene symbols, Entrez ids or Ensembl ids, one per line."
+        )
     return names if is_gene[0] else names[1:]  # the first cell may be a header

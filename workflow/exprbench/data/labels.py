@@ -83,7 +83,7 @@ def _check_all_listed(field: pd.Series, accounted: Bools) -> None:
 
 
 def follow_up(fields: pd.DataFrame, label: LabelSettings) -> pd.DataFrame:
-    """Return each sample's `time`, missing where its outcome is unknown, and whether it ended in the `event`."""
+    """Return each sample's `time`, missing where unknown, and whether it ended in the `event`."""
     field = get_field(fields, str(label.event), "label.event")
     censored, event = (matches(field, spec.values) for spec in label.class_values)
     return pd.DataFrame({"time": _times(fields, label, censored | event), "event": event}, index=fields.index)

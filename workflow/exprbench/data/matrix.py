@@ -9,9 +9,9 @@ from exprbench.arrays import Bools, Floats
 from exprbench.data.cells import NUMERAL, SUMMARIES, column_key, folded, listed
 from exprbench.data.formats.file import FIXED_NAMES, InputFile
 from exprbench.data.formats.layouts import find_layout
+from exprbench.data.formats.limits import MAX_SAMPLES, check_size
 from exprbench.data.formats.raw_matrix import RawMatrix
 from exprbench.data.formats.read import read_matrix
-from exprbench.data.formats.limits import MAX_SAMPLES, check_size
 from exprbench.data.matching import FILE_ENDING, named_exactly
 from exprbench.data.record import Record
 from exprbench.data.sample_columns import sample_names, samples_in_rows

@@ -13,7 +13,8 @@ Keys written by loading:
     symbols             {how: number of features}, with the `how` of `symbols.current_genes`
     class_counts        {class: samples}, in the order of `Dataset.classes`
     horizon, time_unit  of an outcome
-    label_fields, batch_fields, covariate_fields      the fields that the config names so, spelt as in `Study.fields`
+    label_fields, batch_fields, covariate_fields
+                        the fields that the config names so, spelt as in `Study.fields`
     unlabelled          the number of samples without a label
 
 Keys written by normalising:

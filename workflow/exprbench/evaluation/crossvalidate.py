@@ -11,12 +11,12 @@ from exprbench.arrays import Ints
 from exprbench.errors import CannotFit
 from exprbench.evaluation.calibration_folds import calibration_folds
 from exprbench.evaluation.splits import SINGLES, Split, training_positions
+from exprbench.model.batch_adjustment import adjust_batches
 from exprbench.model.calibrate import HeldOutScores, with_score_scales
+from exprbench.model.fit import preselect
 from exprbench.model.model import Model
 from exprbench.model.task import Task
 from exprbench.model.train import train
-from exprbench.model.fit import preselect
-from exprbench.model.batch_adjustment import adjust_batches
 from exprbench.model.variant import Variant
 
 PREDICTION_COLUMNS = [
@@ -63,13 +63,19 @@ class CrossValidation:
                     model = self._calibrate(inner, model, np.append(split.test, others))
                 answers = [(split.test, model.answers(adjusted.X.to_numpy()[split.test]))]
                 if inner:
-                    self._held_out.add(model, split.test, answers[0][1]["score"].reshape(len(model.members), -1))
+                    self._held_out.add(
+                        model, split.test, answers[0][1]["score"].reshape(len(model.members), -1)
+                    )
                 if len(others) and adjusted.unlabelled is not None:
-                    answers.append((others, model.answers(adjusted.unlabelled.to_numpy()[others - len(task.y)])))
+                    answers.append(
+                        (others, model.answers(adjusted.unlabelled.to_numpy()[others - len(task.y)]))
+                    )
                 for tested, fold in answers:
                     key = {"repeat": repeat, "fold": split.fold, "n_train": len(rows)}
                     fold["row"] = tested[fold["row"]]
-                    folds.append(fold | {name: np.full(len(fold["row"]), value) for name, value in key.items()})
+                    folds.append(
+                        fold | {name: np.full(len(fold["row"]), value) for name, value in key.items()}
+                    )
                 if on_fit:
                     on_fit(split, model)
         columns = {name: np.concatenate([fold[name] for fold in folds]) for name in folds[0]}
@@ -79,13 +85,15 @@ class CrossValidation:
     def _models(
         self, splits: list[Split], calibrated: bool
     ) -> Iterator[tuple[Split, Ints, Model, Task, HeldOutScores | None]]:
-        """Yield each split of one repeat, its training rows, its model, the task as that sees it, and inner scores."""
+        """Yield each split of one repeat with its training rows, model, adjusted task and inner scores."""
         task, per_class = self.task, self.variant.train_per_class
         training = [training_positions(task.y, task.groups, split, per_class, self.seed) for split in splits]
         inner_scores = self._inner_scores(splits, training) if calibrated else [None] * len(splits)
         for split, rows, inner in zip(splits, training, inner_scores, strict=True):
             spare = np.setdiff1d(np.arange(len(task.y)), np.union1d(rows, split.test))
-            model, adjusted = self._train(self.variant, rows, fit_seed(self.seed, split.repeat, split.fold), spare)
+            model, adjusted = self._train(
+                self.variant, rows, fit_seed(self.seed, split.repeat, split.fold), spare
+            )
             model = with_score_scales(model, adjusted.X.to_numpy()[rows]) if calibrated else model
             yield split, rows, model, adjusted, inner
 
@@ -98,7 +106,7 @@ class CrossValidation:
         return scores.calibrate(model, self.task, self.variant.threshold, excess)
 
     def _inner_scores(self, splits: list[Split], training: list[Ints]) -> list[HeldOutScores]:
-        """Return, for each split, scores of its training samples from fits that saw none of its test samples."""
+        """Return scores of each split's training samples, from fits that saw none of its test samples."""
         task, found = self.task, [HeldOutScores() for _ in splits]
         outer = [(rows, split.test) for rows, split in zip(training, splits, strict=True)]
         for number, fit in enumerate(calibration_folds(task.y, task.groups, outer, self.seed)):

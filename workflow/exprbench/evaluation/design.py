@@ -75,7 +75,7 @@ def _with_whole_batches(groups: pd.Series, batches: pd.Series) -> pd.Series:
 def _deal_censored(
     censored: pd.Series, labelled: pd.Series, splits: Sequence[Split], seed: int
 ) -> dict[tuple[int, int], list[str]]:
-    """Given each one's group, put a censored sample in that group's fold, or else deal the groups out in turn."""
+    """Put each censored sample in its group's fold. Groups with no labelled sample are dealt in turn."""
     dealt, alone = {}, np.setdiff1d(censored, labelled)
     for repeat, same_repeat in groupby(splits, key=lambda split: split.repeat):
         folds, queue = list(same_repeat), np.random.default_rng([seed, repeat]).permutation(alone)
@@ -96,7 +96,11 @@ def draw_design(dataset: Dataset, cv: CVSettings) -> Design:
     try:
         splits = make_splits(*encode(samples, dataset.classes), cv)
     except InputError as error:
-        cause = "" if batches is None else " With `hold_out_batches`, a group is all the batches that share a patient."
+        cause = (
+            ""
+            if batches is None
+            else " With `hold_out_batches`, a group is all the batches that share a patient."
+        )
         raise InputError(f"Dataset '{dataset.name}': {error}{cause}") from None
     if not is_followed.any():
         return Design(samples, splits, duplicates, patients[is_labelled])

@@ -44,7 +44,8 @@ def matching_class(other: Dataset, target: Dataset, position: int) -> str | None
     crossed = [name for name, opposite in zip(ours, theirs[::-1], strict=True) if name == opposite]
     if len(crossed) == 2 and all(map(_CODE.fullmatch, crossed)):
         raise InputError(
-            f"'{target.name}' calls {target.classes[1]} positive, and '{other.name}' calls {other.classes[1]} "
+            f"'{target.name}' calls {target.classes[1]} positive, and "
+            f"'{other.name}' calls {other.classes[1]} "
             "positive, so the codes could mean the same or the opposite. Name the classes in both, as in "
             f"`positive: {{ill: {other.classes[1]}}}, negative: {{well: {other.classes[0]}}}`."
         )

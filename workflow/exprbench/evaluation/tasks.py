@@ -5,19 +5,19 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from exprbench.data.dataset import Dataset
-from exprbench.data.duplicates import shared_samples
-from exprbench.errors import CannotFit
-from exprbench.evaluation.design import Design, declared_batches, encode
 from exprbench.arrays import Ints
 from exprbench.data.cells import listed
+from exprbench.data.dataset import Dataset
+from exprbench.data.duplicates import shared_samples
 from exprbench.data.gene_list import read_gene_list
-from exprbench.model.covariates import CovariateCoding
+from exprbench.errors import CannotFit
+from exprbench.evaluation.design import Design, declared_batches, encode
 from exprbench.evaluation.sources import sources_for, with_their_groups
 from exprbench.methods.context import Context
-from exprbench.model.task import Task, positive_classes
+from exprbench.model.covariates import CovariateCoding
 from exprbench.model.fit import build_estimator
 from exprbench.model.follow_up import FollowUp
+from exprbench.model.task import Task, positive_classes
 from exprbench.model.variant import Variant
 from exprbench.ontology.library import GeneSetLibrary
 from exprbench.stats.scaling import standardise
@@ -54,13 +54,15 @@ class Run:
         return features[features.isin(names) | symbols.isin(names)], [n for n in names if n not in measured]
 
     def task(self, columns: pd.Index | None = None, cohort: Dataset | None = None) -> Task:
-        """Return the task, or raise `CannotFit`. For another `cohort`, give the `columns` that it measures."""
+        """Return the task, or raise `CannotFit`. For another `cohort`, give its `columns`."""
         dataset, samples, variant = self.dataset, self.design.samples, self.variant
         if variant.entry.fixed_genes and len(dataset.classes) > 2:
             raise CannotFit("a signature points to one of two classes, and there are more")
         values, coding = self._gene_values(columns), None
         on_probes = variant.entry.level == "probes"
-        features = dataset.features.loc[values.columns] if on_probes else values.columns.to_frame(name="symbol")
+        features = (
+            dataset.features.loc[values.columns] if on_probes else values.columns.to_frame(name="symbol")
+        )
         if variant.uses_covariates:
             if not dataset.record.get("covariate_fields"):
                 raise CannotFit("its dataset has no `covariates`")
@@ -73,7 +75,11 @@ class Run:
         library = GeneSetLibrary(**self.gene_set_files) if self.gene_set_files else None
         estimator = build_estimator(variant, {})
         is_outcome = self.design.follow_up is not None
-        unlabelled = values.drop(samples.index).sort_index() if is_outcome or "unlabelled" in variant.entry.uses else None
+        unlabelled = (
+            values.drop(samples.index).sort_index()
+            if is_outcome or "unlabelled" in variant.entry.uses
+            else None
+        )
         everyone = samples.index if unlabelled is None else samples.index.append(unlabelled.index)
         return Task(
             dataset.classes,

@@ -25,7 +25,9 @@ def adjust_batches(task: Task, rows: Ints) -> Task:
     training = {batch: rows[task.batches[rows] == batch] for batch in np.unique(task.batches)}
     seen = [batch for batch, own in training.items() if len(own) >= _FEWEST_TO_ADJUST]
     grand_mean = values[rows, genes].mean(axis=0)
-    estimates = dict(zip(seen, combat([values[training[b], genes] for b in seen]) if seen else [], strict=True))
+    estimates = dict(
+        zip(seen, combat([values[training[b], genes] for b in seen]) if seen else [], strict=True)
+    )
     for batch, own in training.items():
         members = np.flatnonzero(task.batches == batch)
         block = values[members, genes]
@@ -34,4 +36,6 @@ def adjust_batches(task: Task, rows: Ints) -> Task:
         elif not len(own) and len(members) >= _FEWEST_TO_ADJUST:
             values[members, genes] = block - block.mean(axis=0) + grand_mean
     adjusted, n_labelled = pd.DataFrame(values, everyone.index, task.X.columns, copy=False), len(task.y)
-    return replace(task, X=adjusted[:n_labelled], unlabelled=None if task.unlabelled is None else adjusted[n_labelled:])
+    return replace(
+        task, X=adjusted[:n_labelled], unlabelled=None if task.unlabelled is None else adjusted[n_labelled:]
+    )

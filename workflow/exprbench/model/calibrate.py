@@ -1,4 +1,4 @@
-"""Give a model its probabilities, boundary and threshold, from scores that other fits gave to samples they had not seen."""
+"""Give a model its probabilities, boundary and threshold, from held-out scores."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -36,7 +36,9 @@ class HeldOutScores:
                 (rows, member.score_scale.apply(score + member.boundary))
             )
 
-    def calibrate(self, model: Model, task: Task, threshold: ThresholdSettings | None, excess_log_odds: float) -> Model:
+    def calibrate(
+        self, model: Model, task: Task, threshold: ThresholdSettings | None, excess_log_odds: float
+    ) -> Model:
         """With no held-out score, as when a class has one training sample, the model has no probabilities."""
         if threshold and len(task.classes) > 2:
             raise CannotFit("a `threshold` needs two classes")
@@ -46,7 +48,9 @@ class HeldOutScores:
                 rows, score = map(np.concatenate, zip(*found, strict=True))
                 held_out = (score, (task.y[rows] == member.positive).astype(np.int64), task.groups[rows])
                 cut = threshold_for(*held_out, **dict(threshold)) if threshold else None
-                member = replace(member, calibration=Calibration.fit(*held_out).shifted(-excess_log_odds), threshold=cut)
+                member = replace(
+                    member, calibration=Calibration.fit(*held_out).shifted(-excess_log_odds), threshold=cut
+                )
                 if member.class_share is not None and (scale := member.score_scale):
                     offset = midpoint_offset(member.class_share, class_gap(*held_out[:2]))
                     member = replace(member, boundary=scale.mean + scale.spread * offset)

@@ -17,7 +17,9 @@ def _numbers(cells: pd.Series) -> tuple[pd.Series, pd.Series]:
     """Return the cells as numbers, and those that hold other text."""
     keys = cells.dropna().map(value_key)
     numbers = pd.to_numeric(keys, errors="coerce").replace([np.inf, -np.inf], np.nan)
-    return numbers.reindex(cells.index).astype(float), cells.dropna()[numbers.isna() & ~keys.isin(MISSING_NUMBER)]
+    return numbers.reindex(cells.index).astype(float), cells.dropna()[
+        numbers.isna() & ~keys.isin(MISSING_NUMBER)
+    ]
 
 
 def _refuse_text(name: str, text: pd.Series) -> None:
@@ -30,7 +32,7 @@ def _refuse_text(name: str, text: pd.Series) -> None:
 
 @dataclass(frozen=True, eq=False)
 class CovariateCoding:
-    """A column for each numeric field, and one for each level of any other. The fields are a stored format."""
+    """A column for each numeric field, and one for each level of any other. This is a stored format."""
 
     fields: NDArray[np.str_]
     levels: NDArray[np.str_]  # "" for a numeric field
@@ -45,7 +47,8 @@ class CovariateCoding:
                 columns += [(name, level) for level in levels if folded(level) != "unknown"]
             elif len(text) > numbers.count():
                 raise InputError(
-                    f"covariates: '{name}' has {len(levels)} different values, such as {listed(levels, 3)}, and "
+                    f"covariates: '{name}' has {len(levels)} different values, "
+                    f"such as {listed(levels, 3)}, and "
                     f"a covariate that is not a number may have {_MOST_LEVELS}. Merge them with `derive`."
                 )
             else:
@@ -70,7 +73,9 @@ class CovariateCoding:
                 known = [value_key(each) for each in self.levels[self.fields == name]]
                 keys = table[found].map(value_key)
                 if table[found].notna().any() and not keys.isin(known).any():
-                    raise InputError(f"no sample's '{name}' is one that the model knows: {listed(known, 20)}.")
+                    raise InputError(
+                        f"no sample's '{name}' is one that the model knows: {listed(known, 20)}."
+                    )
                 columns.append((keys == value_key(level)).astype(float).where(keys.isin(known)))
             else:
                 numbers, text = _numbers(table[found])

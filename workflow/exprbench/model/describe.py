@@ -19,7 +19,7 @@ _MOST_WEIGHTS = 100
 
 
 def describe(model: Model, task: Task, symbols: Mapping[str, str]) -> dict[str, Rows]:
-    """Return the rows of each of `MODEL_TABLES`, for a model of the whole task. Probes show as their genes."""
+    """Return the rows of each of `MODEL_TABLES`, for a model of the whole task."""
     tables: dict[str, Rows] = {name: [] for name in MODEL_TABLES}
     for member in model.members:
         reader = _Reader(member, task, symbols)
@@ -68,7 +68,10 @@ class _Reader:
         terms = [(member.transform.then_select(weighted), weights)]
         self.intercept = self.description.intercept
         if member.joint and member.clinical:
-            terms = [(terms[0][0], member.joint.gene_weight * weights), (member.clinical, member.joint.weights)]
+            terms = [
+                (terms[0][0], member.joint.gene_weight * weights),
+                (member.clinical, member.joint.weights),
+            ]
             self.intercept = member.joint.intercept + member.joint.gene_weight * self.intercept
         self.weighted = np.concatenate([transform.columns for transform, _ in terms])
         self.per_unit = np.concatenate([own * reciprocal(transform.scale) for transform, own in terms])
@@ -100,7 +103,7 @@ class _Reader:
         ]
 
     def importances(self) -> Rows:
-        """Return the features that a model without weights or rules relies on most, as shares of the whole."""
+        """For a model without weights or rules, return the shares of the features it relies on most."""
         found = self.description.importances
         total = sum(found.values()) or 1.0
         return [

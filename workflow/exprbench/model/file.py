@@ -15,19 +15,25 @@ import pandas as pd
 from exprbench.data.frozen import FrozenNormalisation
 from exprbench.errors import InputError
 from exprbench.methods.scorers import scorer_class
-from exprbench.paths import find_modules_here
 from exprbench.model.alignment import TrainingProfile
 from exprbench.model.calibration import Calibration, ScoreScale
-from exprbench.model.model import Joint, Member, Model
 from exprbench.model.covariates import CovariateCoding
+from exprbench.model.model import Joint, Member, Model
 from exprbench.model.transform import Transform
+from exprbench.paths import find_modules_here
 
 FORMAT = "exprbench model"
 FORMAT_VERSION = 1  # raise it when an earlier release could misread a file, and keep reading the older ones
 LARGE_MB = 10
 _MOST_UNPACKED_BYTES = 4e9
 _INDEX = "model.json"
-_MEMBER_PARTS = {"transform": Transform, "clinical": Transform, "joint": Joint, "score_scale": ScoreScale, "calibration": Calibration}
+_MEMBER_PARTS = {
+    "transform": Transform,
+    "clinical": Transform,
+    "joint": Joint,
+    "score_scale": ScoreScale,
+    "calibration": Calibration,
+}
 _MODEL_PARTS = {"normalisation": FrozenNormalisation, "profile": TrainingProfile, "coding": CovariateCoding}
 
 
@@ -115,7 +121,8 @@ def load_model(path: str | Path | IO[bytes], trusted: Collection[str] | Literal[
                 raise ValueError(index["format"])
             if index["format_version"] > FORMAT_VERSION:
                 raise InputError(
-                    f"{name} has format version {index['format_version']}, from a newer exprbench, and this one "
+                    f"{name} has format version {index['format_version']}, from "
+                    "a newer exprbench, and this one "
                     f"reads up to version {FORMAT_VERSION}. Upgrade exprbench."
                 )
             if "no_model" in index:
@@ -158,7 +165,9 @@ class _Unpacker:
         features = pd.Index(index["features"], dtype=object)
         if not members or any((member.transform.columns >= len(features)).any() for member in members):
             raise ValueError("its parts do not fit together")
-        return Model(tuple(index["classes"]), features, members, tuned=index["tuned"], about=index["about"], **parts)
+        return Model(
+            tuple(index["classes"]), features, members, tuned=index["tuned"], about=index["about"], **parts
+        )
 
     def _record(self, kind: Any, stored: Mapping[str, Any] | None) -> Any:
         return stored and kind(**{name: self._value(value) for name, value in stored.items()})
@@ -180,7 +189,8 @@ class _Unpacker:
         needed = skops.io.get_untrusted_types(data=content)
         if unknown := [name for name in needed if self.trusted is not True and name not in self.trusted]:
             raise InputError(
-                "This model is a user's own classifier, and opening it would run code that exprbench does not "
+                "This model is a user's own classifier, and opening it would "
+                "run code that exprbench does not "
                 f"vouch for. If you trust it, add `{' '.join(f'--trust {name}' for name in unknown)}`, or in "
                 f"Python `trusted={unknown}`."
             )

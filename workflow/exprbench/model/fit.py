@@ -70,7 +70,9 @@ def training_set(
     """Take the samples through the variant's steps: shared genes, merging, gene selection and scaling."""
     if variant.entry.level == "covariates":
         return TrainingSet.of(task, rows, positive, task.covariate_columns).filled().standardised("z")
-    training = own = _on_shared_genes(TrainingSet.of(task, rows, positive, task.gene_columns), variant, task, positive)
+    training = own = _on_shared_genes(
+        TrainingSet.of(task, rows, positive, task.gene_columns), variant, task, positive
+    )
     if variant.merge:
         training = merge(own, variant.merge, _sources(task, positive))
     if preselected is not None:

@@ -23,4 +23,8 @@ class FollowUp:
         time, event = self.time[known], self.event[known]
         early = event & (time <= self.horizon)
         risk = risk_by(self.horizon, time, event)
-        return float(logit(early.sum() / (early | (time >= self.horizon)).sum()) - logit(risk)) if 0 < risk < 1 else 0.0
+        return (
+            float(logit(early.sum() / (early | (time >= self.horizon)).sum()) - logit(risk))
+            if 0 < risk < 1
+            else 0.0
+        )

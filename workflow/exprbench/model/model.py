@@ -117,7 +117,8 @@ class Model:
         """Return a row per sample with its `score`, `probability` and `predicted` class.
 
         `expression` is a DataFrame of samples by genes, or a file's path, with values as the training data
-        were supplied. `reading` holds a dataset's keys, such as `annotation`, `values` or `samples`, and a file's options.
+        were supplied. `reading` holds a dataset's keys, such as `annotation`, `values` or `samples`,
+        and a file's options.
         """
         from exprbench.model.predict import predict, read_samples  # here, as it imports this module
 

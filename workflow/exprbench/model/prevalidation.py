@@ -36,17 +36,21 @@ def join_covariates(
 def _joined(member: Member, task: Task, rows: Ints, gene_score: Floats) -> Member:
     clinical = TrainingSet.of(task, rows, member.positive, task.covariate_columns).filled().standardised("z")
     held_out = ScoreScale.of(gene_score)
-    weights, intercept = _regression(np.column_stack([clinical.values, held_out.apply(gene_score)]), clinical.y)
+    weights, intercept = _regression(
+        np.column_stack([clinical.values, held_out.apply(gene_score)]), clinical.y
+    )
     if weights[-1] <= 0:  # on noise, held-out scores lean the wrong way, and a score is never flipped
         weights, intercept = _regression(np.column_stack([clinical.values, 0 * gene_score]), clinical.y)
     own = ScoreScale.of(member.assess(task.X.to_numpy()[rows]).score)
     gene_weight = weights[-1] / held_out.spread / own.spread
     intercept -= gene_weight * (own.mean + own.spread * held_out.mean)
-    return replace(member, clinical=clinical.transform, joint=Joint(weights[:-1], float(gene_weight), intercept))
+    return replace(
+        member, clinical=clinical.transform, joint=Joint(weights[:-1], float(gene_weight), intercept)
+    )
 
 
 def _regression(X: Floats, y: Ints) -> tuple[Floats, float]:
-    """Fit the method `clinical`, so that the two differ only by the genes. 0 lies at the class's own share."""
+    """Fit the method `clinical`, so that the two differ only by the genes. 0 lies at the class's share."""
     scorer = REGISTRY["clinical"].load()().without_boundary().fit(X, y).scorer()
     weights = np.bincount(scorer.columns, scorer.weights, X.shape[1]).astype(float)
     return weights, float(scorer.intercept - np.log(y.mean() / (1 - y.mean())))

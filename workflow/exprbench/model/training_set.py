@@ -47,7 +47,7 @@ class TrainingSet:
     def standardised(self, scale: str) -> "TrainingSet":
         """Centre each gene, and for the scale "z" divide it by its standard deviation.
 
-        Centring on the whole dataset would give a held-out sample away: it would be minus the sum of the others.
+        Centring on the whole dataset would give a held-out sample away, as minus the sum of the others.
         """
         deviations = spread(self.values) if scale == "z" else np.ones(len(self.features))
         return self.rescaled(self.values.mean(axis=0), deviations)

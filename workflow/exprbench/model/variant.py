@@ -47,7 +47,9 @@ class Variant:
 
     def at(self, point: Mapping[str, Any]) -> "Variant":
         """Return the variant with the values of one point of `tune`."""
-        steps = {key.removeprefix("select."): value for key, value in point.items() if key.startswith("select.")}
+        steps = {
+            key.removeprefix("select."): value for key, value in point.items() if key.startswith("select.")
+        }
         params = {key: value for key, value in point.items() if not key.startswith("select.")}
         select = self.select
         if steps:
@@ -124,7 +126,9 @@ def variants(settings: MethodSettings, config: Config) -> Iterator[Variant]:
             genes=tuple(map(str, settings.genes)) if isinstance(settings.genes, list) else settings.genes,
             covariates=settings.covariates,
             adjust_batches=settings.adjust_batches,
-            from_grid=any(len(values) > 1 for key, values in settings.grid.items() if key != "train_per_class"),
+            from_grid=any(
+                len(values) > 1 for key, values in settings.grid.items() if key != "train_per_class"
+            ),
             probabilities=config.probabilities or threshold is not None,
             threshold=threshold,
             save_model=settings.save_model,

@@ -130,15 +130,21 @@ def benchmark(
         sources = [Source(source, *study) for source, study in sources.items()]
     if name in (source.name for source in sources):
         raise InputError(f"A source is called '{name}', as the dataset is. Give another `name`.")
-    clinical = {} if covariates is None else {str(key): cells for key, cells in pd.DataFrame(covariates).items()}
+    clinical = (
+        {} if covariates is None else {str(key): cells for key, cells in pd.DataFrame(covariates).items()}
+    )
     if taken := clinical.keys() & {"label", "group", "batch", "sample"}:
         raise InputError(f"covariates: rename the column '{min(taken)}', as that name has another use here.")
     frames = {name: _frames(X, {"label": y, "group": groups, "batch": batches} | clinical)}
-    frames |= {each.name: _frames(each.expression, {"label": each.labels, "group": each.groups}) for each in sources}
+    frames |= {
+        each.name: _frames(each.expression, {"label": each.labels, "group": each.groups}) for each in sources
+    }
     blocks = {
         study: _block(fields, positive, name if sources else None) for study, (_, fields) in frames.items()
     }
-    blocks[name] |= {"covariates": list(clinical)} | {key: settings.pop(key) for key in _DATASET_KEYS if key in settings}
+    blocks[name] |= {"covariates": list(clinical)} | {
+        key: settings.pop(key) for key in _DATASET_KEYS if key in settings
+    }
     if isinstance(methods, Mapping):
         methods = [
             (item if isinstance(item, dict) else {"method": item}) | {"id": key}

@@ -105,7 +105,9 @@ def _check_steps(variant: Variant) -> None:
         raise InputError("studies are matched by gene, so add `level: genes`.")
     if variant.tune and variant.protocol == "published":
         raise InputError("`tune` needs the honest protocol. Use `grid` to pick a setting afterwards.")
-    on_genes = variant.covariates or variant.genes or variant.select or variant.merge or variant.adjust_batches
+    on_genes = (
+        variant.covariates or variant.genes or variant.select or variant.merge or variant.adjust_batches
+    )
     if entry.level == "covariates" and (on_genes or entry.uses):
         raise InputError("it uses the covariates alone, so it takes no genes, sources or steps for them.")
     if variant.merge and "sources" in entry.uses:
@@ -129,7 +131,8 @@ def _check_parameters(variant: Variant) -> None:
     scores = any(hasattr(type(estimator), name) for name in ("decision_function", "predict_proba"))
     if not (scores and hasattr(estimator, "get_params") and hasattr(type(estimator), "predict")):
         raise InputError(
-            f"{entry.estimator} is not a scikit-learn classifier with predict, and decision_function or predict_proba."
+            f"{entry.estimator} is not a scikit-learn classifier with predict, "
+            "and decision_function or predict_proba."
         )
     known = [name for name in estimator.get_params() if name not in entry.supplied]
     for name in variant.params:

@@ -36,7 +36,7 @@ class Call:
 
 
 class OwnProvenance:
-    """As an argument, this class stands for the job's own provenance, with that of its inputs as `earlier`."""
+    """As an argument, this stands for the job's own provenance, with its inputs' as `earlier`."""
 
 
 def _digest(value: Any) -> str:

@@ -17,12 +17,12 @@ from exprbench.report.sections import (
     data,
     diagnostics,
     discovery,
+    genes,
     heat_maps,
     models,
     published,
     rivals,
     survival,
-    genes,
     transfer,
     unavailable,
 )

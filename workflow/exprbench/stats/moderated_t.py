@@ -38,7 +38,9 @@ def _moderated(estimates: Floats, variances: Floats, freedom: int, variance_fact
 def moderated_t(X: Floats, y: Ints) -> TTest:
     """Test every gene, with its variance shrunk towards the prior. `y` holds 0 and 1."""
     moments = class_moments(X, y)
-    return _moderated(moments.difference, moments.pooled_variance, max(len(y) - 2, 1), (1 / moments.sizes).sum())
+    return _moderated(
+        moments.difference, moments.pooled_variance, max(len(y) - 2, 1), (1 / moments.sizes).sum()
+    )
 
 
 def moderated_paired_t(differences: Floats) -> TTest:

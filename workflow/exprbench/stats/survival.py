@@ -40,7 +40,9 @@ def censoring_weights(horizon: float, time: Floats, event: Bools) -> Floats:
     order = 2.0 * np.searchsorted(np.sort(np.append(time, horizon)), np.append(time, horizon))
     followed = ecdf(CensoredData.right_censored(order[:-1] + ~event, event)).sf
     known = event | (time >= horizon)
-    return np.divide(known, followed.evaluate(np.minimum(order[:-1], order[-1])), np.zeros(len(time)), where=known)
+    return np.divide(
+        known, followed.evaluate(np.minimum(order[:-1], order[-1])), np.zeros(len(time)), where=known
+    )
 
 
 def log_hazard_ratio(time: Floats, event: Bools, exposed: Bools, covariates: Floats) -> tuple[float, float]:
@@ -50,7 +52,9 @@ def log_hazard_ratio(time: Floats, event: Bools, exposed: Bools, covariates: Flo
     if not (event[exposed].any() and event[~exposed].any()):
         return np.nan, np.nan
     with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # a rare level without events has no finite weight, which does no harm
+        warnings.simplefilter(
+            "ignore"
+        )  # a rare level without events has no finite weight, which does no harm
         try:
             fit = PHReg(time, np.column_stack([exposed, covariates]).astype(float), event, ties="efron").fit()
         except np.linalg.LinAlgError:

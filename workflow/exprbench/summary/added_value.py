@@ -26,12 +26,19 @@ def added_value(
     for method in (method for method in aucs if variants[method].covariates and alone):
         baseline = max(alone, key=aucs.__getitem__)
         paired = influences(predictions[method], patients) - influences(predictions[baseline], patients)
-        fewest = patients[predictions[method]["sample"]].groupby(predictions[method]["label"].to_numpy()).nunique().min()
+        fewest = (
+            patients[predictions[method]["sample"]]
+            .groupby(predictions[method]["label"].to_numpy())
+            .nunique()
+            .min()
+        )
         # Equal rankings, as when the genes get no weight, still leave room for one patient to move.
         variance = max((paired**2).sum(), (0.25 / fewest) ** 2) * overlap_inflation(predictions[method])
         gain, error, freedom = aucs[method] - aucs[baseline], np.sqrt(variance), max(fewest - 1, 1)
         low, high = np.clip(gain + stdtrit(freedom, [0.025, 0.975]) * error, -1, 1)
         row = {"method": method, "baseline": baseline, "auc": aucs[method], "baseline_auc": aucs[baseline]}
-        rows.append(row | {"gain": gain, "ci_low": low, "ci_high": high, "p": 2 * stdtr(freedom, -abs(gain) / error)})
+        rows.append(
+            row | {"gain": gain, "ci_low": low, "ci_high": high, "p": 2 * stdtr(freedom, -abs(gain) / error)}
+        )
     table = pd.DataFrame(rows)
     return table.assign(p_bh=benjamini_hochberg(table["p"])) if rows else table

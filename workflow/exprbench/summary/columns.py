@@ -33,7 +33,8 @@ _ALWAYS = {
     "class_recall": "dataset method class n recall ci_low ci_high optimistic",
     "class_pairs": "dataset method class_a class_b auc ci_low ci_high p_chance optimistic",
     "fold_auc": "dataset method part repeat fold auc n_train n_test n_positive n_negative se_hanley_mcneil",
-    "predictions": "dataset method repeat fold sample label positive score predicted abstained part n_train probability",
+    "predictions": "dataset method repeat fold sample label positive score predicted "
+    "abstained part n_train probability",
     "roc": "dataset method false_positive_rate sensitivity optimistic",
     "timings": "dataset method cpu_seconds",
     "models": f"{_MEMBER} n_features n_rules intercept settings terms",
@@ -52,7 +53,8 @@ _ALWAYS = {
     "shared_samples": "dataset sample other_dataset other correlation matched_by",
     "shared_genes": "family dataset other_dataset n_genes n_in_all",
     "unavailable": "dataset stand_in reason",
-    "published": "dataset train method baseline metric published rerun_published rerun_honest optimistic note",
+    "published": "dataset train method baseline metric published rerun_published "
+    "rerun_honest optimistic note",
     "transfer_counts": "dataset method baseline positive equal negative mean_gain best_part best_gain",
 }
 _BY_ANALYSIS = {
@@ -69,10 +71,13 @@ _BY_ANALYSIS = {
     "outcome": {
         "survival": "dataset method horizon n_patients n_events n_censored risk "
         + " ".join(f"{name} {name}_low {name}_high" for name in ("c_index", "weighted_auc"))
-        + "".join(f" {name} {name}_low {name}_high {name}_p" for name in ("hazard_ratio", "adjusted_hazard_ratio"))
+        + "".join(
+            f" {name} {name}_low {name}_high {name}_p" for name in ("hazard_ratio", "adjusted_hazard_ratio")
+        )
         + " optimistic",
         "kaplan_meier": "dataset method risk_group time event_free ci_low ci_high n_at_risk optimistic",
-        "survival_predictions": "dataset method part repeat fold sample label time event weight score probability predicted",
+        "survival_predictions": "dataset method part repeat fold sample label time event "
+        "weight score probability predicted",
     },
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
@@ -80,7 +85,8 @@ _BY_ANALYSIS = {
         "significant_b both both_by_chance top_shared top_by_chance"
     },
     "apply": {
-        "applied": "train dataset method sample score predicted positive label abstained part status optimistic "
+        "applied": "train dataset method sample score predicted positive label "
+        "abstained part status optimistic "
         "probability far_from_training",
         "applied_summary": f"{_COHORT} p_chance {DIAGNOSTICS} model",
         "applied_comparisons": "train dataset method_a method_b difference ci_low ci_high p p_bh optimistic",
@@ -91,7 +97,8 @@ COLUMNS = {
     name: columns.split() for tables in (_ALWAYS, *_BY_ANALYSIS.values()) for name, columns in tables.items()
 }
 _TEXT = (
-    "dataset method status unit best_part method_a method_b datasets part positive sample label predicted class "
+    "dataset method status unit best_part method_a method_b datasets "
+    "part positive sample label predicted class "
     "rule sources source_genes modules settings terms feature gene source module theme other other_dataset "
     "matched_by train normalisation note notes family leader finding confounded_by batch_fields "
     "linked_batch_fields linked_fields batch_field batch_finding group_fields unmeasured model batch"

@@ -1,4 +1,4 @@
-"""All that is asked of a dataset without fitting a method: whether it has a signal, and what could mislead."""
+"""What is asked of a dataset without any method: whether it has a signal, and what could mislead."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -37,7 +37,11 @@ class DataCheck:
 
 def check_data(dataset: Dataset, design: Design | None, cv: CVSettings, declared: list[str]) -> DataCheck:
     """`design` is None for a dataset that is no target, and `declared` is its config's `batch`."""
-    samples = dataset.samples.dropna(subset="label") if design is None else design.samples.assign(group=design.patients)
+    samples = (
+        dataset.samples.dropna(subset="label")
+        if design is None
+        else design.samples.assign(group=design.patients)
+    )
     groups = None if design is None else encode(samples, dataset.classes)[1]
     found = _batches(dataset, samples["label"], groups, declared)
     batches, signal = found.batches.fillna("(unknown)"), {}
@@ -85,7 +89,7 @@ def _batches(dataset: Dataset, labels: pd.Series, groups: np.ndarray | None, dec
 
 
 def _batch_of(dataset: Dataset, found: Batches, field: str) -> pd.Series:
-    """Return each sample's batch. A batch that was read out of a date or barcode is known only for the labelled."""
+    """Return each sample's batch. One that is not declared is known only for the labelled."""
     known = dataset.fields if field in dataset.record.get("batch_fields", []) else found.batches
     return known.get(field, pd.Series(dtype="str")).rename("batch")
 

@@ -12,7 +12,12 @@ from scipy.special import expit, logit, ndtri
 
 from exprbench.arrays import Floats
 from exprbench.evaluation.metrics import decisions
-from exprbench.evaluation.uncertainty import mean_group_size, overlap_inflation, share_estimate, weighting_loss
+from exprbench.evaluation.uncertainty import (
+    mean_group_size,
+    overlap_inflation,
+    share_estimate,
+    weighting_loss,
+)
 from exprbench.tables import stack
 
 RISK_THRESHOLDS = np.arange(1, 100) / 100
@@ -98,7 +103,9 @@ def confusion_matrix(predictions: pd.DataFrame, groups: pd.Series | None = None)
     for label, called in known.groupby("label")["predicted"]:
         for predicted in classes:
             share, low, high = share_estimate(called == predicted, known, groups)
-            cells.append((label, predicted, (called == predicted).mean() * called.index.nunique(), share, low, high))
+            cells.append(
+                (label, predicted, (called == predicted).mean() * called.index.nunique(), share, low, high)
+            )
     return pd.DataFrame(cells, columns=["label", "predicted", "n", "share", "ci_low", "ci_high"])
 
 
@@ -125,8 +132,13 @@ def decision_curve(predictions: pd.DataFrame) -> pd.DataFrame:
     """Return the net benefit (Vickers and Elkin 2006) of treating from each risk up, and of treating all."""
     curves = []
     for positive, rows in _by_positive(predictions, "probability"):
-        risk, is_positive, weight = (rows[[name]].to_numpy() for name in ("probability", "is_positive", "weight"))
+        risk, is_positive, weight = (
+            rows[[name]].to_numpy() for name in ("probability", "is_positive", "weight")
+        )
         benefit = np.where(is_positive, 1, -RISK_THRESHOLDS / (1 - RISK_THRESHOLDS)) * weight / weight.sum()
-        curve = {"net_benefit": (benefit * (risk >= RISK_THRESHOLDS)).sum(axis=0), "treat_all": benefit.sum(axis=0)}
+        curve = {
+            "net_benefit": (benefit * (risk >= RISK_THRESHOLDS)).sum(axis=0),
+            "treat_all": benefit.sum(axis=0),
+        }
         curves.append(pd.DataFrame({"positive": positive, "threshold": RISK_THRESHOLDS} | curve))
     return stack(curves, ["positive", "threshold", "net_benefit", "treat_all"])

@@ -9,7 +9,7 @@ from exprbench.summary.tables import Tables
 
 
 def _baseline(tables: Tables, variant: Variant, aucs: pd.DataFrame) -> str | None:
-    """Return the method that this one extends, else the best single-study one. `aucs` is datasets by methods."""
+    """Return the method that this one extends, else the best single-study one among the columns."""
     extended = REGISTRY[variant.entry.baseline].estimator if variant.entry.baseline else None
     peers = [
         peer

@@ -14,9 +14,9 @@ from exprbench.evaluation.uncertainty import auc_estimate, hanley_mcneil_error, 
 from exprbench.summary.added_value import added_value
 from exprbench.summary.classes import class_recalls, pair_aucs
 from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
+from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, decision_curve, diagnostics
 from exprbench.summary.roc import RATES, mean_curve
-from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.survival import survival_tables, with_weights
 from exprbench.summary.tables import Tables
 
@@ -36,7 +36,12 @@ _BY_RUN = (
 )
 
 
-def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Mapping[str, Design], checks: Mapping[str, DataCheck]) -> None:
+def add_performance(
+    tables: Tables,
+    benchmarks: Sequence[Benchmark],
+    designs: Mapping[str, Design],
+    checks: Mapping[str, DataCheck],
+) -> None:
     """Add the tables of AUCs, and the tests between methods."""
     experiment, shared = tables.experiment, tables["shared_samples"]
     scheme, pairs = experiment.config.cv.scheme, experiment.comparisons
@@ -59,7 +64,10 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
         rows[-1] |= {"n_features": result.n_features, "n_rules": result.n_rules, "best_part": best}
         errors = hanley_mcneil_error(*by_part[["auc", "n_positive", "n_negative"]].to_numpy(dtype=float).T)
         found = {"predictions": result.predictions, "fold_auc": by_part.assign(se_hanley_mcneil=errors)}
-        for name, table in (*found.items(), *_details(counted, result.censored, designs[result.dataset], checks[result.dataset], scheme)):
+        for name, table in (
+            *found.items(),
+            *_details(counted, result.censored, designs[result.dataset], checks[result.dataset], scheme),
+        ):
             parts[name].append(table.assign(**key))
 
     tables.add_rows("auc", rows)
@@ -73,7 +81,9 @@ def add_performance(tables: Tables, benchmarks: Sequence[Benchmark], designs: Ma
     for name, design in designs.items():
         means = {method: own["auc"].mean() for method, own in folds[name].items()}
         predictions = {result.method: result.predictions for result in benchmarks if result.dataset == name}
-        parts["added_value"].append(added_value(experiment.methods, means, predictions, design.patients).assign(dataset=name))
+        parts["added_value"].append(
+            added_value(experiment.methods, means, predictions, design.patients).assign(dataset=name)
+        )
     tables.add("added_value", *parts["added_value"])
     optimistic = aucs[aucs["optimistic"]].groupby("dataset")["method"].agg(set)
     tables.add(

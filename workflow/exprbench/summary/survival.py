@@ -31,7 +31,7 @@ def _earlier_event(time: Floats, event: Bools) -> Floats:
 
 
 def _concordance(rows: pd.DataFrame, horizon: float | None) -> tuple[float, float, float]:
-    """Return Harrell's C, or the weighted AUC at a horizon, with 95% limits. Only a fold's own scores meet."""
+    """Return Harrell's C, or the weighted AUC at a horizon, with 95% limits. Folds are never mixed."""
     patient = pd.factorize(rows["group"])[0]
     score, time, event, weight = (rows[name].to_numpy() for name in ("score", "time", "event", "weight"))
     pairs, right = np.zeros((2, patient.max() + 1))

@@ -9,13 +9,13 @@ import pandas as pd
 from exprbench.analyses.discovery import COMPARATOR_TABLES
 from exprbench.analyses.discovery.chunks import FOLDS
 from exprbench.analyses.discovery.coverage import coverage, terms_of_genes
-from exprbench.data.gene_list import read_gene_list
 from exprbench.analyses.discovery.enrichment import enrichment, testable_sets
 from exprbench.analyses.discovery.nested import Procedure, cross_validate
 from exprbench.analyses.discovery.tables import Tables
 from exprbench.analyses.discovery.target import NO_TERMS, GeneSets, Target
 from exprbench.analyses.discovery.term_list import probe_table
 from exprbench.config.kdvs import DiscoverySettings
+from exprbench.data.gene_list import read_gene_list
 from exprbench.data.locations import local_path
 from exprbench.methods.kdvs.sets import ColumnSets
 from exprbench.ontology.gmt import read_gmt

@@ -8,8 +8,8 @@ import pandas as pd
 from scipy.sparse import csc_array, csr_array
 
 from exprbench.data.formats.file import InputFile
-from exprbench.data.formats.raw_matrix import RawMatrix, text_table
 from exprbench.data.formats.limits import check_size
+from exprbench.data.formats.raw_matrix import RawMatrix, text_table
 from exprbench.errors import InputError
 
 

@@ -14,8 +14,8 @@ from exprbench.arrays import Ints
 from exprbench.data.cells import NUMERAL
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.layouts import MAGE_TAB
-from exprbench.data.formats.rows import row_blocks
 from exprbench.data.formats.limits import check_size
+from exprbench.data.formats.rows import row_blocks
 from exprbench.data.symbols import are_measured
 from exprbench.errors import InputError
 

@@ -13,9 +13,9 @@ from exprbench.data.cells import MISSING_NUMBER, NUMERAL
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.header import ID_HEADING, misaligned, read_body
 from exprbench.data.formats.layouts import find_layout, headings_like
+from exprbench.data.formats.limits import MAX_SAMPLES, check_size
 from exprbench.data.formats.numbers import NumberParser
 from exprbench.data.formats.rows import check_line_count
-from exprbench.data.formats.limits import MAX_SAMPLES, check_size
 from exprbench.data.symbols import are_measured
 
 _LARGE_FILE = 1_000_000_000

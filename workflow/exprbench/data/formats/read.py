@@ -8,8 +8,8 @@ import pyarrow.compute as pc
 from exprbench.data.formats import r_data
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.header import read_body
-from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, from_text, text_table
 from exprbench.data.formats.limits import check_size
+from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, from_text, text_table
 
 _PARQUET = (".parquet", ".pq")
 _R_DATA = (".rda", ".rdata", ".rds")

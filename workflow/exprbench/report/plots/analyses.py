@@ -65,7 +65,7 @@ def shuffles(best: pd.DataFrame, nulls: pd.DataFrame) -> Figure:
 
 
 def size_curves(curves: pd.DataFrame, methods: Sequence[str], column: str, label: str) -> Figure:
-    """AUC against `column`, in a panel for each dataset. The first `methods` are coloured, and the rest grey."""
+    """AUC against `column`, in a panel for each dataset. Only the first `methods` are coloured."""
     groups = curves.groupby("dataset", sort=False)
     optimistic = curves.groupby("method")["optimistic"].all()
     colours = dict(zip((method for method in methods if method in optimistic), PALETTE[:6], strict=False))
@@ -77,9 +77,7 @@ def size_curves(curves: pd.DataFrame, methods: Sequence[str], column: str, label
             look = {"color": colours.get(method, PALE), "zorder": 2 + (method in colours)}
             axes.plot(rows[column], rows["auc"], marker="o", markersize=2.5, linewidth=1.1, **look)
         sizes = own[column].unique()
-        axes.set(
-            title=marked(name, own["optimistic"].all()), xscale="log", xlabel=label
-        )
+        axes.set(title=marked(name, own["optimistic"].all()), xscale="log", xlabel=label)
         axes.set_xticks(sizes, map(str, sizes))
         axes.minorticks_off()
     for axes in panels[::_PANELS_ACROSS]:

@@ -45,7 +45,14 @@ def _components(axes: Any, pca: pd.DataFrame, column: str, levels: Sequence[str]
             handles += axes.plot(pca.loc[members, "pc1"], pca.loc[members, "pc2"], marker, **look)
     labels = [handle.get_label() for handle in handles]
     if len(labels) <= _MOST_IN_LEGEND:
-        axes.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), handletextpad=0, ncols=1 + len(labels) // 13)
+        axes.legend(
+            handles,
+            labels,
+            loc="upper left",
+            bbox_to_anchor=(1, 1),
+            handletextpad=0,
+            ncols=1 + len(labels) // 13,
+        )
     x, y = (f"PC{n} ({pca[f'pc{n}_variance'].iloc[0]:.0%} of variance)" for n in (1, 2))
     axes.set(title=title, xlabel=x, ylabel=y, xticks=[], yticks=[])
 

@@ -19,6 +19,8 @@ def kaplan_meier_curves(curves: pd.DataFrame, horizon: float, unit: str | None) 
         axes.step(time, share, where="post", color=colour, label=f"{name} (n = {rows['n_at_risk'].max()})")
         axes.fill_between(time, low, high, step="post", color=colour, alpha=0.15, linewidth=0)
     axes.axvline(horizon, color=GREY, linestyle=":", linewidth=1)
-    axes.set(xlim=0, ylim=(0, 1.02), xlabel=f"Time ({unit})" if unit else "Time", ylabel="Share free of the event")
+    axes.set(
+        xlim=0, ylim=(0, 1.02), xlabel=f"Time ({unit})" if unit else "Time", ylabel="Share free of the event"
+    )
     axes.legend(loc="lower left")
     return figure

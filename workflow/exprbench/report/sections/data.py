@@ -70,7 +70,11 @@ def _details(summary: Summary, figures: Figures, row: Any) -> dict[str, Any]:
         and Table(design.duplicates, _DUPLICATES, _MOST_ROWS, f"folds/{name}/duplicates.tsv"),
         "batch": row.batch_field and _batch_sentence(row),
         "batch_picture": row.batch_field
-        and figures.add(f"batches/{name}", components_by_batch(check.pca, row.batch_field), f"{name}: the principal components by batch."),
+        and figures.add(
+            f"batches/{name}",
+            components_by_batch(check.pca, row.batch_field),
+            f"{name}: the principal components by batch.",
+        ),
         "worrying": row.batch_finding not in ("", "none"),
         "n_batches": len(counts),
         "batch_counts": _count_grid("Batch", counts.head(_MOST_ROWS), "tables/batches.tsv"),

@@ -59,7 +59,8 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
         )
         caption = (
             f"{name}, {what}. Left: the share of samples in the class against the probability that they were "
-            "given, with 95% intervals; good probabilities lie on the diagonal. Right: the net benefit of acting "
+            "given, with 95% intervals; good probabilities lie on the "
+            "diagonal. Right: the net benefit of acting "
             "on samples above each probability; a useful test lies above both acting on all and on none."
         )
         bins, benefits = (table[table["method"].isin(drawn["method"])] for table in (bins, benefits))

@@ -90,7 +90,9 @@ class _Models:
             "about": fit,
             "rules": Table(rules, _RULES, max(_MOST_RULES // n_fits, 3), "tables/rules.tsv", hide_empty=True),
             "weights": Table(weights, _WEIGHTS, _MOST_WEIGHTS, "tables/weights.tsv", hide_empty=True),
-            "importances": Table(self.importances(*key), _IMPORTANCES, _MOST_WEIGHTS, "tables/importances.tsv"),
+            "importances": Table(
+                self.importances(*key), _IMPORTANCES, _MOST_WEIGHTS, "tables/importances.tsv"
+            ),
             "modules": Table(self.modules(*key[:3]), _MODULES, _MOST_MODULES // n_fits, "tables/modules.tsv"),
         }
 
