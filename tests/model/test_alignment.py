@@ -92,6 +92,13 @@ def test_a_wild_sample_is_marked_and_changes_nothing_for_the_rest():
     assert choice(profile, values[:1]) == "ranks"
 
 
+def test_a_sample_that_is_wild_only_in_the_models_genes_is_marked():
+    profile, values = profile_of(20, 20), samples(2, 3, 3)[0]
+    values[0, :20] += 4
+    assert not profile.align(values, "auto").far.any()
+    assert profile.align(values, "auto", n_used=20).far.tolist() == [True] + [False] * 5
+
+
 def test_the_user_overrules_the_choice():
     profile, values = profile_of(20, 20), samples(2, 0, 30)[0] + 3 * PLATFORM
     moved = profile.align(values, "cohort")

@@ -77,22 +77,26 @@ class TrainingProfile:
         usual = float(np.quantile((deviations**2).mean(axis=1), 0.9))
         return cls(means, spreads, markers, np.bincount(y), effects, loadings, usual)
 
-    def align(self, values: Floats, normalisation: str) -> Aligned:
-        """Take samples by features, NaN where not measured. Gaps get the training means."""
+    def align(self, values: Floats, normalisation: str, n_used: int = 0) -> Aligned:
+        """Take samples by features, NaN where not measured. Gaps get the training means.
+
+        The model scores the first `n_used` features, so a sample that is wild in those alone is far too.
+        """
         measured = np.flatnonzero(np.isnan(values[:, self.markers]).mean(axis=0) < 0.5)
         markers, telling = _Markers(self, measured), measured[measured < self.loadings.shape[1]]
         values = np.where(np.isnan(values), self.means, values)
         if normalisation == "sample" or (normalisation == "auto" and markers.show_same_study(values)):
-            return Aligned(values, "sample", True, markers.are_far(values))
-        if len(values) < FEWEST_FOR_COHORT:
-            if normalisation == "cohort":
-                raise InputError(
-                    f"Rescaling a cohort takes at least {FEWEST_FOR_COHORT} samples, not {len(values)}."
-                )
-            return Aligned(values, "sample", False, markers.are_far(values))
-        moved = standardise(values) * self.spreads + self.means
-        same_mix = _Markers(self, telling).show_same_mix(values, self.loadings[:, telling])
-        return Aligned(moved, "cohort", same_mix or normalisation == "cohort", markers.are_far(moved))
+            chosen, decides = "sample", True
+        elif len(values) >= FEWEST_FOR_COHORT:
+            same_mix = _Markers(self, telling).show_same_mix(values, self.loadings[:, telling])
+            chosen, decides = "cohort", same_mix or normalisation == "cohort"
+            values = standardise(values) * self.spreads + self.means
+        elif normalisation == "auto":
+            chosen, decides = "sample", False
+        else:
+            raise InputError(f"Rescaling takes at least {FEWEST_FOR_COHORT} samples, not {len(values)}.")
+        used = _Markers(self, measured[self.markers[measured] < n_used])
+        return Aligned(values, chosen, decides, markers.are_far(values) | used.are_far(values))
 
 
 class _Markers:
