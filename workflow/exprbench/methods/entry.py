@@ -1,6 +1,6 @@
 """What the workflow must know about a method before importing it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, Literal
 
@@ -25,7 +25,6 @@ class Entry:
     baseline: str | None = None  # the method that its gain from sources is measured against
     fixed_genes: bool = False  # its parameters name its genes, so its defaults alone make no method
     cost: float = 0.1  # CPU seconds per fit and million values, roughly; sets time limits on a cluster
-    for_new_cohorts: dict[str, Any] = field(default_factory=dict)  # defaults under apply and cross_study
 
     @property
     def module(self) -> str:

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import chdtri
 
 from exprbench.config.dataset import NONE
 from exprbench.config.files import FileSettings
@@ -20,7 +19,7 @@ from exprbench.data.formats.read import read_table
 from exprbench.data.load import load_dataset, study_from_frames
 from exprbench.data.study import Study
 from exprbench.errors import OK, InputError, suggest
-from exprbench.model.alignment import Aligned, TrainingProfile
+from exprbench.model.alignment import Aligned
 from exprbench.model.model import Model
 
 RANK_ONLY = "rank only"
@@ -30,7 +29,6 @@ RANK_ONLY_REASON = (
     "`normalisation` to `cohort`."
 )
 MOST_MISSING = 0.1  # of the model's features
-_RARE = 0.002
 _NORMALISATIONS = ("auto", "sample", "cohort")
 
 
@@ -130,16 +128,8 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
             f"{listed(model.genes[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
             "give their `annotation`. To train a model on the genes that both have, use `apply` in the config."
         )
-    aligned = model.profile.align(normalised, normalisation)
-    own = aligned.values[:, : len(model.genes)]
-    return aligned._replace(values=own, far=aligned.far | _strange(own, model.profile)), missing
-
-
-def _strange(own: np.ndarray, profile: TrainingProfile) -> np.ndarray:
-    """Mark the samples that are far out in the model's own genes, which many ordinary markers would hide."""
-    count = own.shape[1]
-    spreads = profile.spreads[:count] + np.median(profile.spreads) / 4
-    return (((own - profile.means[:count]) / spreads) ** 2).sum(axis=1) > 2 * chdtri(count, _RARE)
+    aligned = model.profile.align(normalised, normalisation, len(model.genes))
+    return aligned._replace(values=aligned.values[:, : len(model.genes)]), missing
 
 
 def _pooled(model: Model, values: np.ndarray) -> pd.DataFrame:
