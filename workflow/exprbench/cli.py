@@ -42,6 +42,25 @@ def init(folder: Path) -> None:
 
 
 @commands.command()
+@click.argument("family", required=False)
+def catalogue(family: str | None) -> None:
+    """List the families of public studies, or the studies of one FAMILY."""
+    from exprbench.config.catalogue import ALL, read_families
+
+    for name, found in read_families([family or ALL]).items():
+        negative, positive = found.classes
+        print(f"{name:<20}{len(found.usable)} studies. {found.question}")
+        print(f"{'':<20}Positive class: {positive}. Negative class: {negative}.")
+        if family:
+            print(f"{'':<20}{found.caveats}\n" if found.caveats else "")
+            for study in found.studies:
+                print(f"{name}.{study}", *found.describe(study), sep="\n    ", end="\n\n")
+    if not family:
+        print("\nTo use some, write `catalogue: [FAMILY, ...]` in a config.")
+        print("`exprbench catalogue FAMILY` gives the studies, with their credit, licence and caveats.")
+
+
+@commands.command()
 @click.argument("model")
 @click.argument("file")
 @click.option("--output", "-o", metavar="TSV", help="Write the table here, and not to the screen.")

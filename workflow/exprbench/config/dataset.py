@@ -11,6 +11,7 @@ from exprbench.config.label import Label, LabelSettings, Values, as_list
 from exprbench.config.normalisation import NormaliseSettings, ValueKind
 
 NONE = "none"  # as `label`, `group` or `batch`: there is no such field
+CREDIT_KEYS = ("credit", "licence", "caveats")  # only reported, so editing them refits nothing
 _ONLY_FOR = {
     **{key: ["expression"] for key in ("samples_in", "sample_names", "columns", "skip_columns")},
     **{key: ["expression"] for key in ("fields", "features", "assay")},
@@ -63,6 +64,9 @@ class DatasetSettings(Settings):
     family: Name | None = None
     prefiltered: bool = False
     optional: bool = False
+    credit: Text | None = None
+    licence: Text | None = None
+    caveats: Text | None = None
 
     @property
     def files(self) -> dict[str, FileSettings]:

@@ -2,12 +2,13 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from exprbench.config.base import Choices, Count, Distinct, Name, Settings, Text, Whole
 from exprbench.config.dataset import DatasetSettings
 from exprbench.config.files import File, FileSettings
 from exprbench.config.kdvs import KdvsSettings
+from exprbench.config.label import as_list
 from exprbench.config.methods import MAX_VARIANTS, Method, PerClass, Protocol, ThresholdSettings
 
 DEFAULT_METHODS = [
@@ -69,7 +70,8 @@ class Config(Settings):
     """An exprbench experiment. config/README.md explains each key."""
 
     name: Name = "benchmark"
-    datasets: Annotated[dict[Name, DatasetSettings], Field(min_length=1)]
+    datasets: dict[Name, DatasetSettings] = {}
+    catalogue: Annotated[Distinct[str], BeforeValidator(as_list, json_schema_input_type=str | list[str])] = []
     unidentified: dict[str, Text] = {}
     stand_ins: dict[str, Name] = {}
     targets: Choices[Name] | None = None
@@ -101,6 +103,8 @@ class Config(Settings):
 
     @model_validator(mode="after")
     def _check_size(self) -> Self:
+        if not self.datasets and not self.catalogue:
+            raise ValueError("datasets: this key is required, unless `catalogue` names public studies.")
         if (count := sum(method.n_variants for method in self.methods)) > MAX_VARIANTS:
             raise ValueError(
                 f"methods: with their grids there are {count:,}, and the limit is {MAX_VARIANTS:,}. "

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
 
-from exprbench.config.dataset import NONE, DatasetSettings
+from exprbench.config.dataset import CREDIT_KEYS, NONE, DatasetSettings
 from exprbench.config.experiment import Config
 from exprbench.config.methods import MethodSettings
 from exprbench.config.published import Claim
@@ -42,7 +42,10 @@ class Experiment:
         """The config's datasets. One that is only scored, or only gives unlabelled samples, needs no label."""
         may_lack = {job.to for job in self.config.apply} | self._unlabelled_cohorts
         return {
-            name: settings.replace(label=NONE) if name in may_lack and settings.label is None else settings
+            name: settings.replace(
+                label=NONE if name in may_lack and settings.label is None else settings.label,
+                **dict.fromkeys(CREDIT_KEYS),
+            )
             for name, settings in self.config.datasets.items()
         }
 

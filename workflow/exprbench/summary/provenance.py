@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from exprbench.config.dataset import CREDIT_KEYS
 from exprbench.data.locations import local_path
 from exprbench.evaluation.experiment import Experiment
 from exprbench.ontology.go import GeneOntology
@@ -43,12 +44,14 @@ def run_provenance(
         for method, variant in experiment.methods.items()
         if "random_state" in variant.params
     }
+    credits = {name: config.datasets[name].model_dump(include=set(CREDIT_KEYS)) for name in checks}
     record = {
         "versions": own["versions"],
         "code": own["code"],
         "seeds": {"cv": config.cv.seed, "methods": own_seeds},
         "go_release": GeneOntology(paths["ontology"], paths["annotations"]).release if uses_go else None,
         "inputs": inputs,
+        "credits": [{"dataset": name, **credit} for name, credit in credits.items() if any(credit.values())],
         "unavailable": experiment.unavailable,
         "config": config.model_dump(exclude_none=True),
         "results": own["earlier"],
