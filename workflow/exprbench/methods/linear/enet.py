@@ -48,33 +48,35 @@ def _descend(rows: Floats, curvature: Floats, residual: Floats, beta: Floats, l1
         every_row = settled
 
 
-def _solve(X: Floats, y: Ints, beta: Floats, l1: float, l2: float) -> Floats:
+def _solve(X: Floats, y: Ints, offset: Floats | float, beta: Floats, l1: float, l2: float) -> Floats:
     """Take Newton steps from `beta`, intercept first, in place. Return the residuals."""
     rows = np.ones((len(beta), len(y)))
     rows[1:] = X.T
-    score = beta @ rows
+    score = offset + beta @ rows
     for _ in range(_MAX_NEWTON_STEPS):
         chance, before = expit(score), score
         curvature = np.maximum(chance * (1 - chance), 1e-5) / len(y)
         _descend(rows, curvature, (y - chance) / len(y), beta, l1, l2)
-        score = beta @ rows
+        score = offset + beta @ rows
         if curvature @ (score - before) ** 2 < 100 * _TOLERANCE * (l1 + l2):
             break
     return y - expit(score)
 
 
-def logistic_path(X: Floats, y: Ints, penalties: Floats, l1_ratio: float) -> list[LinearScorer]:
-    """Return glmnet's model for each of the falling `penalties`.
+def logistic_path(
+    X: Floats, y: Ints, penalties: Floats, l1_ratio: float, offset: Floats | float = 0.0
+) -> list[LinearScorer]:
+    """Return glmnet's model for each of the falling `penalties`. The log odds are its score plus `offset`.
 
     Each is solved on a working set of genes, which grows until no gene outside it would enter.
     """
     centre, factors = X.mean(axis=0), reciprocal(spread(X, ddof=0))
-    weights, intercept = np.zeros(X.shape[1]), logit(y.mean())
+    weights, intercept = np.zeros(X.shape[1]), logit(y.mean()) - np.mean(offset)
 
     def pulls(errors: Floats) -> Floats:
         return np.abs((errors - errors.mean()) @ X) * factors / len(y)
 
-    pull, scorers = pulls(y.astype(float)), []
+    pull, scorers = pulls(y - expit(offset + intercept)), []
     approach = _STEPS * pull.max() / l1_ratio  # Newton's method needs a start nearby
     for penalty in [*approach[approach > penalties[0]], *penalties]:
         l1, working = penalty * l1_ratio, weights != 0
@@ -83,7 +85,7 @@ def logistic_path(X: Floats, y: Ints, penalties: Floats, l1_ratio: float) -> lis
             genes = np.flatnonzero(working)
             beta = np.append(intercept, weights[genes])
             values = (X.take(genes, axis=1) - centre[genes]) * factors[genes]
-            pull = pulls(_solve(values, y, beta, l1, penalty - l1))
+            pull = pulls(_solve(values, y, offset, beta, l1, penalty - l1))
             intercept, weights[genes] = beta[0], beta[1:]
             if not (pull[~working] > l1).any():
                 break

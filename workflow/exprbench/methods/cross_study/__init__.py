@@ -1,0 +1,1 @@
+"""Published ways to learn from several studies at once."""
