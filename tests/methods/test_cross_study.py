@@ -34,14 +34,13 @@ def held_out_auc(model):
     return roc_auc_score(y, model.decision_function(X))
 
 
-def aligned(X, y, groups=None):
-    return AlignedStudy.of(X, spread(X), y, groups)
-
-
 def test_pooled_effects_equal_metafors():
     """From metafor 3.8-1: rma(measure="SMD", method="DL"), where the first study lacks every second gene."""
     (X, y), *others = THIRDS
-    studies = [aligned(X * (np.arange(60) % 2 == 0), y), *(aligned(*third) for third in others)]
+    studies = [
+        AlignedStudy.of(X * (np.arange(60) % 2 == 0), y, None),
+        *(AlignedStudy.of(*third, None) for third in others),
+    ]
     pooled, weights = random_effects(*np.stack([hedges_g(one) for one in studies], axis=1))
     assert pooled[:6] == pytest.approx([0.77136, 1.33039, 0.86843, 0.77928, 0.8592, 2.40387], abs=1e-5)
     errors = weights.sum(axis=0) ** -0.5
@@ -63,15 +62,15 @@ def test_both_elastic_nets_equal_glmnets():
 def test_the_meta_score_is_the_mean_of_rising_genes_less_that_of_falling_ones():
     X, y = study(0, n_signal=3, shift=4)
     X["G2"] *= -1
-    z = (X - X.mean()) / X.std()
+    centred = X - X.mean()
     score = MetaScoreClassifier(n_genes=3).fit(X, y).decision_function(X)
-    np.testing.assert_allclose(score, (z["G0"] + z["G1"]) / 2 - z["G2"], atol=1e-9)
+    np.testing.assert_allclose(score, (centred["G0"] + centred["G1"]) / 2 - centred["G2"], atol=1e-9)
 
 
 def test_replicates_add_no_precision_to_an_effect():
     (X, y), patients = THIRDS[0], np.repeat(np.arange(10), 4)
-    precision = hedges_g(aligned(X[patients], y[patients], patients))[1]
-    assert np.median(precision / hedges_g(aligned(X, y))[1]) == pytest.approx(1, abs=0.02)
+    precision = hedges_g(AlignedStudy.of(X[patients], y[patients], patients))[1]
+    assert np.median(precision / hedges_g(AlignedStudy.of(X, y, None))[1]) == pytest.approx(1, abs=0.02)
 
 
 def test_replicates_do_not_make_a_source_of_noise_look_good():
@@ -94,7 +93,10 @@ def test_stacking_drops_a_reversed_source():
 @each_method
 def test_sources_help_though_each_lacks_genes(method):
     studies = [weak(seed) for seed in range(1, 4)]
-    sources = [Source(f"s{at}", X.drop(columns=X.columns[at::3]).iloc[:, ::-1], y) for at, (X, y) in enumerate(studies)]
+    sources = [
+        Source(f"s{at}", X.drop(columns=X.columns[at::3]).iloc[:, ::-1], y)
+        for at, (X, y) in enumerate(studies)
+    ]
     sources.append(Source("mouse", studies[0][0].add_prefix("m"), studies[0][1]))
     X, y = weak(0, (5, 5))
     model = method(sources=sources).fit(X, y)
@@ -131,7 +133,9 @@ def test_what_is_kept_between_fits_changes_no_result(method):
 
     (X, y), kept = weak(0, (8, 8)), fresh()
     for used, genes, n_genes in [(1, X, 30), (2, X, 30), (2, X.iloc[:, ::-1], 30), (2, X.iloc[:, ::-1], 9)]:
-        again, first = (method(n_genes=n_genes, sources=[s[0], s[used]]).fit(genes, y) for s in (kept, fresh()))
+        again, first = (
+            method(n_genes=n_genes, sources=[s[0], s[used]]).fit(genes, y) for s in (kept, fresh())
+        )
         np.testing.assert_array_equal(again.weights_, first.weights_)
 
 

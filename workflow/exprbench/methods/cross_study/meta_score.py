@@ -28,7 +28,7 @@ def hedges_g(study: AlignedStudy) -> tuple[Floats, Floats]:
 
 
 def random_effects(effects: Floats, precisions: Floats) -> tuple[Floats, Floats]:
-    """Pool studies by genes as DerSimonian and Laird do. Return the pooled effects and the studies' weights."""
+    """Pool studies by genes as DerSimonian and Laird do. Return the effects and the studies' weights."""
     total = precisions.sum(axis=0)
     shares = precisions * reciprocal(total)
     cochran_q = (precisions * (effects - (shares * effects).sum(axis=0)) ** 2).sum(axis=0)
@@ -43,9 +43,9 @@ def _effects(studies: Sequence[AlignedStudy]) -> list[tuple[Floats, Floats]]:
 
 
 class MetaScoreClassifier(CrossStudyClassifier):
-    """MetaIntegrator's score (Haynes et al. 2017): the mean of the rising genes less that of the falling ones.
+    """MetaIntegrator's score (Haynes et al. 2017): the mean of rising genes less that of falling ones.
 
-    The training set is one more study in the meta-analysis, and without sources the only one.
+    `X` holds log values. The training set is one more study in the meta-analysis, and without sources the only one.
 
     Parameters
     ----------
@@ -58,7 +58,9 @@ class MetaScoreClassifier(CrossStudyClassifier):
         "n_genes": [at_least(1)]
     }
 
-    def __init__(self, n_genes: int = 50, sources: Sequence[Source] | None = None, balanced: bool = True) -> None:
+    def __init__(
+        self, n_genes: int = 50, sources: Sequence[Source] | None = None, balanced: bool = True
+    ) -> None:
         self.n_genes = n_genes
         self.sources = sources
         self.balanced = balanced
@@ -71,4 +73,4 @@ class MetaScoreClassifier(CrossStudyClassifier):
         for sign in (1, -1):
             side = genes[sign * z[genes] > 0]
             weights[side] = sign / max(len(side), 1)
-        return weights, by_study[:, genes].sum(axis=1)
+        return weights * target.spreads, by_study[:, genes].sum(axis=1)

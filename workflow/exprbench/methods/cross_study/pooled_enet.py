@@ -36,17 +36,22 @@ def _best_penalty(studies: Sequence[AlignedStudy], l1_ratio: float, n_genes: int
     return float(path[likelihood.argmax() if any(splits) else len(path) // 2])
 
 
+def _sources_penalty(sources: Sequence[AlignedStudy], l1_ratio: float, n_genes: int) -> float:
+    """The source with the most genes takes the target's place, as the last study."""
+    return _best_penalty(sorted(sources, key=lambda s: np.count_nonzero(s.spreads)), l1_ratio, n_genes, 0)
+
+
 class PooledElasticNetClassifier(CrossStudyClassifier):
     """The two-step transfer of Tian and Feng 2023 (glmtrans), with all sources.
 
-    Each study has its own intercept, the log odds of its classes. Without sources there is only the first step.
+    Each study has the log odds of its classes as an offset. Without sources there is only the first step.
 
     Parameters
     ----------
     l1_ratio : the l1 share of both penalties; glmnet's alpha.
     penalty : glmnet's lambda in the first step; None tunes it on the sources, once for all folds.
     correction_penalty : the same in the second step; None tunes it on the target.
-    n_genes : genes that each step may use, those with the steepest gradients.
+    n_genes : genes that each step may use.
     sources : other studies of the same question. A gene that one lacks is taken to be at its mean.
     balanced : with unequal classes, move the boundary midway between them.
     random_state : seed of the target's inner folds.
@@ -65,7 +70,7 @@ class PooledElasticNetClassifier(CrossStudyClassifier):
         l1_ratio: float = 0.1,
         penalty: float | None = None,
         correction_penalty: float | None = None,
-        n_genes: int = 500,
+        n_genes: int = 1000,
         sources: Sequence[Source] | None = None,
         balanced: bool = True,
         random_state: int | None = 0,
@@ -82,7 +87,7 @@ class PooledElasticNetClassifier(CrossStudyClassifier):
         if not sources.studies:
             return self._step("penalty", [target], self.penalty), np.ones(1)
         studies = [*sources.studies, target]
-        penalty = self.penalty or sources.once(_best_penalty, self.l1_ratio, self.n_genes, 0)
+        penalty = self.penalty or sources.once(_sources_penalty, self.l1_ratio, self.n_genes)
         pooled = self._step("penalty", studies, penalty)
         explained = target._replace(offset=target.offset + target.score(pooled))
         correction = self._step("correction_penalty", [explained], self.correction_penalty)

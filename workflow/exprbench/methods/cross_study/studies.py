@@ -26,15 +26,17 @@ class AlignedStudy(NamedTuple):
     y: Ints
     groups: Ints
     offset: Floats  # each sample's log odds before any gene is weighed
+    spreads: Floats  # of the genes' log values
 
     @classmethod
-    def of(cls, values: Floats, spreads: Floats, y: Ints, groups: Ints | None) -> "AlignedStudy":
+    def of(cls, values: Floats, y: Ints, groups: Ints | None) -> "AlignedStudy":
+        spreads, offset = spread(values), np.full(len(y), logit(y.mean()))
         z = (values - values.mean(axis=0)).astype(np.float32, order="C")
         z *= reciprocal(spreads).astype(np.float32)
-        return cls(z, y, np.arange(len(y)) if groups is None else groups, np.full(len(y), logit(y.mean())))
+        return cls(z, y, np.arange(len(y)) if groups is None else groups, offset, spreads)
 
     def take(self, rows: Ints) -> "AlignedStudy":
-        return self._make(part[rows] for part in self)
+        return AlignedStudy(self.z[rows], self.y[rows], self.groups[rows], self.offset[rows], self.spreads)
 
     def score(self, weights: Floats) -> Floats:
         return (self.z @ weights.astype(np.float32)).astype(np.float64)
@@ -75,11 +77,12 @@ def _align_one(source: Source, genes: NDArray[np.object_], classes: NDArray[Any]
     values = source.expression.reindex(columns=genes, fill_value=0.0).to_numpy(dtype=np.float64)
     if not np.isfinite(values).all():
         raise ValueError(f"Source {source.name} has missing or infinite values. Impute or drop those genes.")
-    return AlignedStudy.of(values, spread(values), source.codes(classes), source.group_codes())
+    study = AlignedStudy.of(values, source.codes(classes), source.group_codes())
+    return study._replace(spreads=spread(source.log_values.reindex(columns=genes, fill_value=0.0)))
 
 
 class CrossStudyClassifier(BalancedClassifier, LinearClassifier):
-    """A linear score of genes that are z-scored within each study. A subclass writes `_learn`."""
+    """A linear score, learnt from genes that are z-scored within each study. A subclass writes `_learn`."""
 
     _parameter_constraints: ClassVar[dict[str, Any]] = BalancedClassifier._parameter_constraints | {
         "sources": [list, tuple, None]
@@ -94,10 +97,10 @@ class CrossStudyClassifier(BalancedClassifier, LinearClassifier):
         return {"sources": list(context.sources)}
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        sources, spreads = self._aligned_sources(), spread(X)
+        sources, target = self._aligned_sources(), AlignedStudy.of(X, y, groups)
         self.settings_: dict[str, float] = {}
-        weights, by_study = self._learn(AlignedStudy.of(X, spreads, y, groups), sources)
-        self.weights_ = weights * reciprocal(spreads)
+        weights, by_study = self._learn(target, sources)
+        self.weights_ = weights * reciprocal(target.spreads)
         self.intercept_ = -float(X.mean(axis=0) @ self.weights_)
         shares = by_study[:-1] / (by_study.sum() or 1)
         self.source_weights_ = {source.name: 0.0 for source in self.sources or ()}
