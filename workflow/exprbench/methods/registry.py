@@ -39,7 +39,6 @@ REGISTRY: dict[str, Entry] = {
         uses=("unlabelled",),
         supplied=("unlabelled",),
         cost=0.3,
-        for_new_cohorts={"mode": "inductive"},  # or a sample's score would depend on its cohort
     ),
     "kdvs": Entry(
         f"{_HERE}.kdvs.classifier.KDVSClassifier",
