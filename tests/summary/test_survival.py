@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import exprbench
-from exprbench.summary.survival import survival_tables, with_weights
+from exprbench.stats.survival import with_weights
+from exprbench.summary.survival import survival_tables
 from patients import patients
 
 

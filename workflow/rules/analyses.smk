@@ -131,6 +131,25 @@ rule score_cohort:
         RUN_JOB
 
 
+rule rank_by_family:
+    """Rank one dataset's samples by a family's other studies alone."""
+    input:
+        inputs("rank_by_family"),
+    output:
+        **outputs("rank_by_family", "dataset", "family"),
+    log:
+        f"{OUT}/logs/rank_by_family/{{dataset}}/{{family}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=memory(6),
+        runtime=minutes(0.02),
+    params:
+        **params("rank_by_family"),
+    script:
+        RUN_JOB
+
+
 rule score_kdvs_chunk:
     """Cross-validate a share of the terms, under the real and the shuffled labels, and of the random sets."""
     input:

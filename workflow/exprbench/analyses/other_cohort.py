@@ -24,6 +24,7 @@ from exprbench.model.lock import lock
 from exprbench.model.model import Model
 from exprbench.model.predict import MOST_MISSING, RANK_ONLY, RANK_ONLY_REASON, predict
 from exprbench.stats.overlap import require_overlap
+from exprbench.stats.survival import with_weights
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,7 +89,7 @@ def _test(
     training, name, samples = run.dataset, cohort.dataset.name, cohort.dataset.samples
     key = {"train": training.name, "dataset": name, "method": run.variant.id}
     shares = run.design.samples["label"].value_counts(normalize=True).to_dict()
-    known = _labels_and_groups(cohort.dataset, training)
+    known = labels_and_groups(cohort.dataset, training)
     seen = with_their_groups(samples, seen_by(name, training.name, shared))
     facts = key | {"n_shared_samples": int(seen.sum())}
     try:
@@ -121,11 +122,20 @@ def _test(
     return CohortResult(facts, pd.concat([scores, left_out]).assign(part="", **key), shares), model
 
 
-def _labels_and_groups(cohort: Dataset, training: Dataset) -> pd.DataFrame:
-    """The labels get the training data's names, and are missing where those have no counterpart."""
+def labels_and_groups(cohort: Dataset, training: Dataset) -> pd.DataFrame:
+    """The labels get the training data's names, and are missing where those have no counterpart.
+
+    For an outcome, each sample also gets its censoring `weight`.
+    """
     names = {matching_class(cohort, training, at): ours for at, ours in enumerate(training.classes)}
     labels = cohort.samples["label"].map({theirs: ours for theirs, ours in names.items() if theirs})
-    return labels.to_frame().assign(group=cohort.samples["group"].fillna(labels.index.to_series() + " alone"))
+    known = labels.to_frame().assign(
+        group=cohort.samples["group"].fillna(labels.index.to_series() + " alone")
+    )
+    if "horizon" not in cohort.record:
+        return known
+    follow_up = cohort.samples[["time", "event"]].dropna().join(known["group"])
+    return known.join(with_weights(follow_up, cohort.record["horizon"])["weight"])
 
 
 def _gaps(run: Run, cohort: Cohort) -> pd.DataFrame:

@@ -15,6 +15,7 @@ DEFAULT_METHODS = [
     *("rl", "trl", "trlfm", "midclass", "fuzzy", "lds", "kdvs"),
     *("svm", "lda", "rf", "c45", "nb", "plr", "transfer"),
 ]
+BETWEEN_STUDIES = ("cross_study", "leave_one_study_out")  # the analyses that need a family
 Pair = Annotated[Distinct[str], Field(min_length=2, max_length=2)]
 Alignment = Literal["auto", "sample", "cohort"]
 
@@ -32,7 +33,7 @@ class CVSettings(Settings):
 
 
 class ApplySettings(Settings):
-    """Train on one dataset and score another."""
+    """Train on one dataset, or on a whole family, and score another dataset."""
 
     train: Name
     to: Name
@@ -80,7 +81,17 @@ class Config(Settings):
     probabilities: bool = True
     threshold: ThresholdSettings | None = None
     apply: Distinct[ApplySettings] = []
-    analyses: Distinct[Literal["kdvs", "shuffled_labels", "cross_study", "learning_curve", "panel_size", "genes"]] = []
+    analyses: Distinct[
+        Literal[
+            "kdvs",
+            "shuffled_labels",
+            "cross_study",
+            "learning_curve",
+            "panel_size",
+            "genes",
+            "leave_one_study_out",
+        ]
+    ] = []
     kdvs: KdvsSettings = Field(default_factory=KdvsSettings)
     shuffled_labels: ShuffleSettings = Field(default_factory=ShuffleSettings)
     learning_curve: LearningCurveSettings = Field(default_factory=LearningCurveSettings)

@@ -73,15 +73,31 @@ class Experiment:
         return [
             (job.train, job.to, variant.id)
             for job in self.config.apply
+            if job.train in self.datasets
             for variant, only in self.listed
             if (only is None or job.train in only) and variant.id in (job.methods or self.methods)
         ]
 
     @cached_property
+    def ranked_cohorts(self) -> list[tuple[str, str]]:
+        """Every (cohort, family) of `apply` where a whole family stands for the training dataset."""
+        return [(job.to, job.train) for job in self.config.apply if job.train not in self.datasets]
+
+    @cached_property
+    def ranked(self) -> list[tuple[str, str]]:
+        """Those, and each (study, family) that shows what to expect of them or that `analyses` asks for."""
+        families = {family for _, family in self.ranked_cohorts}
+        if "leave_one_study_out" in self.config.analyses:
+            families |= {str(self.family(name)) for name in self.targets if self.sources(name)}
+        left_out = [(name, family) for family in sorted(families) for name in self.families.get(family, [])]
+        return list(dict.fromkeys(self.ranked_cohorts + left_out))
+
+    @cached_property
     def used(self) -> list[str]:
         """The datasets that some job reads."""
         needed = {*self.targets, *self._unlabelled_cohorts}
-        needed |= {name for job in self.config.apply for name in (job.train, job.to)}
+        needed |= {name for job in self.config.apply for name in (job.train, job.to)} & set(self.datasets)
+        needed |= {name for name, _ in self.ranked}
         needed |= {source for name in needed for source in self.sources(name)}
         return [name for name in self.datasets if name in needed]
 

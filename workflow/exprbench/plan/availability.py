@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from exprbench.config.dataset import NONE
-from exprbench.config.experiment import Config
+from exprbench.config.experiment import BETWEEN_STUDIES, Config
 from exprbench.config.files import FileSettings
 from exprbench.config.methods import MethodSettings
 from exprbench.data.fetch import fetch_dataset, files_to_fetch, missing_from_mirror
@@ -117,11 +117,11 @@ def _without(config: Config, missing: Reasons) -> Config:
         stand_ins={name: place for name, place in places.items() if name != place},
         targets=config.targets and _placed(places, config.targets),
         methods=methods,
-        analyses=[name for name in config.analyses if name != "cross_study" or has_pairs],
+        analyses=[name for name in config.analyses if name not in BETWEEN_STUDIES or has_pairs],
         apply=[
-            job.replace(train=places[job.train], to=places[job.to])
+            job.replace(train=places.get(job.train, job.train), to=places[job.to])
             for job in config.apply
-            if job.train in places and job.to in places
+            if job.to in places and job.train in (places if job.train in config.datasets else families)
         ],
         heat_maps=[
             item.replace(dataset=places[item.dataset])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from exprbench.config.dataset import NONE
+from exprbench.config.experiment import BETWEEN_STUDIES
 from exprbench.config.published import check_claims
 from exprbench.errors import InputError, suggest
 from exprbench.evaluation.experiment import Experiment
@@ -74,10 +75,20 @@ def _check_analyses(experiment: Experiment) -> None:
         _known("heat_maps: dataset", [picture.dataset], experiment.targets, "a target")
         methods = [method for dataset, method in experiment.runs if dataset == picture.dataset]
         _known("heat_maps: method", [picture.method], methods, f"run on {picture.dataset}")
-    if "cross_study" in config.analyses and not any(map(experiment.sources, experiment.targets)):
-        raise InputError("analyses: cross_study needs two labelled datasets with the same `family`.")
+    for name in BETWEEN_STUDIES:
+        if name in config.analyses and not any(map(experiment.sources, experiment.targets)):
+            raise InputError(f"analyses: {name} needs two labelled datasets with the same `family`.")
     for job in config.apply:
-        _known("apply: train", [job.train], experiment.labelled, "a labelled dataset")
+        _known(
+            "apply: train",
+            [job.train],
+            [*experiment.labelled, *experiment.families],
+            "a labelled dataset or a family",
+        )
+        if job.train not in experiment.datasets and (job.methods or job.normalisation != "auto"):
+            raise InputError(
+                f"apply: the family '{job.train}' only ranks, and takes no `methods` or `normalisation`."
+            )
         _known("apply: to", [job.to], experiment.datasets.keys() - {job.train}, "another dataset")
         _known("apply: methods", job.methods or [], experiment.methods, "a listed method")
     _distinct("apply", (f"{job.train} to {job.to}" for job in config.apply), "List a pair once.")

@@ -126,6 +126,17 @@ class Plan:
         }
         return self._fitting("analyses.other_cohort.score_cohort", dataset, method, **settings)
 
+    def rank_by_family(self, dataset: str, family: str) -> Job:
+        members = self.experiment.families[family]
+        call = _call(
+            "analyses.sources_alone.rank_by_family",
+            family=family,
+            cohort=_id("normalise", dataset),
+            studies=_datasets(name for name in members if name != dataset),
+            shared=_id("match_family_samples", family) if dataset in members else None,
+        )
+        return Job(call)
+
     def score_kdvs_chunk(self, dataset: str, chunk: str) -> Job:
         return self._discovery("chunks.score_chunk", dataset, "score", chunk=int(chunk))
 
@@ -163,6 +174,7 @@ class Plan:
             gene_tests=[_id("compare_genes", name) for name in experiment.targets if "genes" in asked],
             cross_study=[_id("score_family", *run) for run in with_sources if "cross_study" in asked],
             applied=[_id("score_cohort", *each) for each in experiment.applied],
+            sources_alone=[_id("rank_by_family", *each) for each in experiment.ranked],
             ranked_terms={name: _id("rank_kdvs_terms", name) for name in discovered},
             comparators={name: _id("compare_kdvs", name) for name in discovered},
             provenance=OwnProvenance,

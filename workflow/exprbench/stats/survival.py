@@ -8,6 +8,8 @@ from scipy.stats import CensoredData, ecdf
 
 from exprbench.arrays import Bools, Floats
 
+PATIENT = ["group", "time", "event"]  # samples that agree in these columns are one patient's
+
 
 def kaplan_meier(time: Floats, event: Bools) -> pd.DataFrame:
     """Return the share free of the event from each `time` on, with its 95% limits and the number at risk."""
@@ -43,6 +45,13 @@ def censoring_weights(horizon: float, time: Floats, event: Bools) -> Floats:
     return np.divide(
         known, followed.evaluate(np.minimum(order[:-1], order[-1])), np.zeros(len(time)), where=known
     )
+
+
+def with_weights(follow_up: pd.DataFrame, horizon: float) -> pd.DataFrame:
+    """Add each sample's censoring `weight`. A patient's several samples count once in estimating them."""
+    patients = follow_up[PATIENT].drop_duplicates()
+    patients["weight"] = censoring_weights(horizon, patients["time"].to_numpy(), patients["event"].to_numpy())
+    return follow_up.join(patients.set_index(PATIENT), on=PATIENT)
 
 
 def log_hazard_ratio(time: Floats, event: Bools, exposed: Bools, covariates: Floats) -> tuple[float, float]:

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from exprbench.prose import listed, p_phrase, some
-from exprbench.summary import cohorts
+from exprbench.summary import cohorts, sources_alone
 from exprbench.summary.comparisons import FEWEST_UNITS, both_ways, wins
 from exprbench.summary.data_checks import LIST_SEPARATOR
 from exprbench.summary.shuffles import BEST
@@ -152,7 +152,11 @@ def _added_value(tables: Tables) -> Iterator[str]:
 
 
 def _survival(tables: Tables) -> Iterator[str]:
-    leaders = tables["signal"].query("finding == 'signal'")[["dataset", "leader"]].rename(columns={"leader": "method"})
+    leaders = (
+        tables["signal"]
+        .query("finding == 'signal'")[["dataset", "leader"]]
+        .rename(columns={"leader": "method"})
+    )
     for row in leaders.merge(tables["survival"]).to_dict("records"):
 
         def estimate(name: str, row: dict[str, Any] = row) -> str:
@@ -165,7 +169,9 @@ def _survival(tables: Tables) -> Iterator[str]:
         if pd.notna(row["hazard_ratio"]):
             adjusted = pd.notna(row["adjusted_hazard_ratio"])
             rest = f", or {estimate('adjusted_hazard_ratio')} allowing for the covariates" if adjusted else ""
-            sentence += f" Those whom it calls positive have a hazard ratio of {estimate('hazard_ratio')}{rest}."
+            sentence += (
+                f" Those whom it calls positive have a hazard ratio of {estimate('hazard_ratio')}{rest}."
+            )
         yield sentence
 
 
@@ -206,6 +212,7 @@ QUESTIONS: dict[str, Callable[[Tables], Iterator[str]]] = {
     "Which classes can be told apart?": _classes,
     "Can the data tell the methods apart?": _separation,
     "Did other studies help?": _transfer,
+    "What do other studies say without any of your labels?": sources_alone.answer,
     "Do the genes add to the clinical variables?": _added_value,
     "How well is the time to the event predicted?": _survival,
     "Do the listed genes beat random ones?": _gene_lists,

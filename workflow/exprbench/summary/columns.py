@@ -79,6 +79,9 @@ _BY_ANALYSIS = {
         "survival_predictions": "dataset method part repeat fold sample label time event "
         "weight score probability predicted",
     },
+    "leave_one_study_out": {
+        "leave_one_study_out": "family dataset auc ci_low ci_high status sources optimistic"
+    },
     "cross_study": {"cross_study": _COHORT},
     "kdvs": {
         "kdvs_agreement": "dataset_a dataset_b positive domain terms error_correlation significant_a "
@@ -114,4 +117,5 @@ def text_columns(table: str) -> list[str]:
 def table_names(config: Config) -> list[str]:
     asked = [*config.analyses, *(["apply"] if config.apply else [])]
     asked += ["outcome"] if any(dataset.is_outcome for dataset in config.datasets.values()) else []
-    return [*_ALWAYS, *(name for analysis in asked for name in _BY_ANALYSIS[analysis])]
+    asked += ["leave_one_study_out"] if any(job.train not in config.datasets for job in config.apply) else []
+    return [*_ALWAYS, *(name for analysis in dict.fromkeys(asked) for name in _BY_ANALYSIS[analysis])]

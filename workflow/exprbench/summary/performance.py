@@ -11,13 +11,14 @@ from exprbench.evaluation import metrics
 from exprbench.evaluation.benchmark import Benchmark
 from exprbench.evaluation.design import Design, linked_sets
 from exprbench.evaluation.uncertainty import auc_estimate, hanley_mcneil_error, mean_group_size
+from exprbench.stats.survival import with_weights
 from exprbench.summary.added_value import added_value
 from exprbench.summary.classes import class_recalls, pair_aucs
 from exprbench.summary.comparisons import across_datasets, method_means, within_dataset
 from exprbench.summary.data_checks import DataCheck
 from exprbench.summary.diagnostics import calibration_curve, confusion_matrix, decision_curve, diagnostics
 from exprbench.summary.roc import RATES, mean_curve
-from exprbench.summary.survival import survival_tables, with_weights
+from exprbench.summary.survival import survival_tables
 from exprbench.summary.tables import Tables
 
 _BY_RUN = (

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from exprbench.analyses.other_cohort import CohortResult
+from exprbench.analyses.sources_alone import Ranked
 from exprbench.evaluation.benchmark import Benchmark
 from exprbench.evaluation.design import Design
 from exprbench.evaluation.experiment import Experiment
@@ -19,6 +20,7 @@ from exprbench.summary.performance import add_performance
 from exprbench.summary.provenance import run_provenance
 from exprbench.summary.published import Discovery, compare_with_published, transfer_counts
 from exprbench.summary.shuffles import permutation_table
+from exprbench.summary.sources_alone import add_sources_alone
 from exprbench.summary.standings import add_standings
 from exprbench.summary.tables import Tables
 from exprbench.summary.verdict import Verdict, decide
@@ -54,6 +56,7 @@ def summarise(
     gene_tests: Sequence[pd.DataFrame],
     cross_study: Sequence[Sequence[CohortResult]],
     applied: Sequence[CohortResult],
+    sources_alone: Sequence[Ranked],
     ranked_terms: Discovery,
     comparators: Discovery,
     provenance: Mapping[str, Any],
@@ -76,6 +79,7 @@ def summarise(
     tables.add("gene_lists", *gene_lists)
     tables.add("genes", *gene_tests)
     add_cohorts(tables, applied, cross_study)
+    add_sources_alone(tables, sources_alone)
     terms = {name: found["terms"] for name, found in discovery.items()}
     tables.add("kdvs_agreement", agreement(terms, experiment.families.values()))
 
@@ -98,8 +102,12 @@ def _add_models(tables: Tables, benchmarks: Sequence[Benchmark]) -> None:
 
 def _model_features(result: Benchmark, check: DataCheck) -> list[str]:
     """Return the genes or probes that the model of all samples shows in its rules, weights or importances."""
-    rules, weights, importances = (result.description.get(name, []) for name in ("rules", "weights", "importances"))
-    named = [feature for rule in rules for feature in rule["features"]] or [row["feature"] for row in weights + importances]
+    rules, weights, importances = (
+        result.description.get(name, []) for name in ("rules", "weights", "importances")
+    )
+    named = [feature for rule in rules for feature in rule["features"]] or [
+        row["feature"] for row in weights + importances
+    ]
     return [name for name in dict.fromkeys(named) if check.covariates is None or name not in check.covariates]
 
 

@@ -12,17 +12,9 @@ from exprbench.arrays import Bools, Floats
 from exprbench.evaluation.metrics import decisions, rankings
 from exprbench.evaluation.uncertainty import overlap_inflation
 from exprbench.stats.scaling import standardise
-from exprbench.stats.survival import censoring_weights, kaplan_meier, log_hazard_ratio, risk_by
+from exprbench.stats.survival import PATIENT, kaplan_meier, log_hazard_ratio, risk_by
 
 _LIMITS = ndtri([0.025, 0.975])
-_PATIENT = ["group", "time", "event"]
-
-
-def with_weights(follow_up: pd.DataFrame, horizon: float) -> pd.DataFrame:
-    """Add each sample's censoring `weight`. A patient's several samples count once in estimating them."""
-    patients = follow_up[_PATIENT].drop_duplicates()
-    patients["weight"] = censoring_weights(horizon, patients["time"].to_numpy(), patients["event"].to_numpy())
-    return follow_up.join(patients.set_index(_PATIENT), on=_PATIENT)
 
 
 def _earlier_event(time: Floats, event: Bools) -> Floats:
@@ -58,7 +50,7 @@ def _concordance(rows: pd.DataFrame, horizon: float | None) -> tuple[float, floa
 def _patients(rows: pd.DataFrame) -> pd.DataFrame:
     """Return a row per patient, at `high_risk` if most of their calls say so."""
     calls = decisions(rows).assign(high_risk=lambda calls: calls["predicted"] == calls["positive"])
-    patients = calls.groupby(_PATIENT, as_index=False).agg({"sample": "first", "high_risk": "mean"})
+    patients = calls.groupby(PATIENT, as_index=False).agg({"sample": "first", "high_risk": "mean"})
     return patients.assign(high_risk=patients["high_risk"] > 0.5)
 
 

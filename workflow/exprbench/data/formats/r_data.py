@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from exprbench.data.formats.file import InputFile
-from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, text_table
 from exprbench.data.formats.limits import MAX_VALUES, check_size
+from exprbench.data.formats.raw_matrix import RawMatrix, from_frame, text_table
 from exprbench.errors import InputError
 
 
