@@ -1,3 +1,4 @@
+import html
 import json
 import re
 from xml.etree import ElementTree
@@ -71,11 +72,10 @@ def test_the_go_release_is_recorded_and_cited_when_a_method_uses_it(tmp_path):
 
 
 def test_the_manual_names_every_column(full_run):
-    manual = (ROOT / "docs/report.md").read_text(encoding="utf-8")
-    for path in (full_run.folder / "tables").iterdir():
-        assert f"`{path.name}`" in manual
-        columns = path.read_text(encoding="utf-8").partition("\n")[0].split("\t")
-        assert [column for column in columns if f"`{column}`" not in manual] == [], path.name
+    manual = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "docs").glob("*.md"))
+    tables = full_run.results.tables
+    names = {name for table, rows in tables.items() for name in (f"{table}.tsv", *rows.columns)}
+    assert sorted(name for name in names if f"`{name}`" not in manual) == []
 
 
 TWO = ["svm", "rl"]
@@ -106,4 +106,4 @@ def test_odd_runs_give_a_whole_page(tmp_path, names, design, config, expected):
     page = re.sub(r'src="[^"]*"', "", results.save(tmp_path).read_text(encoding="utf-8"))
     assert expected in page
     assert not re.search(r"\b(nan|None)\b(?! was shown)", page)
-    assert (tmp_path / "verdict.txt").read_text(encoding="utf-8").partition("\n")[0] in page
+    assert (tmp_path / "verdict.txt").read_text(encoding="utf-8").partition("\n")[0] in html.unescape(page)

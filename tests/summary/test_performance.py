@@ -17,7 +17,7 @@ def tables_of(data, methods, **settings):
 
 @pytest.mark.parametrize("per_class", [3, 4, 6])
 def test_perfect_separation_gets_no_smaller_p_than_permutations_allow(per_class):
-    tables = tables_of(study(0, sizes=(per_class,) * 2, shift=9), ["svm"], cv={})
+    tables = tables_of(study(0, sizes=(per_class,) * 2, shift=9, n_signal=40), ["svm"], cv={})
     assert tables["auc"]["auc"].item() == 1
     assert 0.5 / comb(2 * per_class, per_class) < tables["auc"]["p_chance"].item() < 0.05
 
