@@ -39,7 +39,7 @@ class Experiment:
 
     @cached_property
     def datasets(self) -> dict[str, DatasetSettings]:
-        """The config's datasets. One that is only scored, or only gives unlabelled samples, needs no label."""
+        """What jobs are told. A dataset that is only scored, or lends unlabelled samples, needs no label."""
         may_lack = {job.to for job in self.config.apply} | self._unlabelled_cohorts
         return {
             name: settings.replace(

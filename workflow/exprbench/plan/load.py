@@ -45,7 +45,7 @@ def _check_catalogue_is_used(experiment: Experiment) -> None:
     if studies and studies.keys().isdisjoint(experiment.used):
         families = list(dict.fromkeys(str(recipe.family) for recipe in studies.values()))
         raise InputError(
-            "catalogue: no target belongs to one of its families, so its studies would not be used. List some "
+            "catalogue: no target belongs to one of its families, so no study would be used. List some "
             f"in `targets`, or give '{experiment.targets[0]}' the right `family`: {', '.join(families)}."
         )
 
