@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from scipy.sparse import csr_array
 
-from exprbench.data.formats import rows, source
+from exprbench.data.formats import limits, rows
 from exprbench.errors import InputError
 
 REFERENCES = Path(__file__).parent / "references"
@@ -275,7 +275,7 @@ def test_bad_matrix_files(load, name, content, message):
 
 
 def test_size_limit(load, monkeypatch):
-    monkeypatch.setattr(source, "MAX_VALUES", 50)
+    monkeypatch.setattr(limits, "MAX_VALUES", 50)
     with pytest.raises(InputError, match="beyond the limits"):
         load()
     monkeypatch.setattr("exprbench.data.formats.numbers.NumberParser.parse", None)
