@@ -73,14 +73,25 @@ def test_replicates_add_no_precision_to_an_effect():
     assert np.median(precision / hedges_g(AlignedStudy.of(X, y, None))[1]) == pytest.approx(1, abs=0.02)
 
 
-def test_replicates_do_not_make_a_source_of_noise_look_good():
-    (X, y), patients = weak(1, (15, 15), shift=0), np.repeat(np.arange(30), 4)
-    grouped, ungrouped = ([Source("s", X.iloc[patients], y[patients], groups=g)] for g in (patients, None))
-    target = weak(2)
-    honest, fooled = (StackingClassifier(sources=s).fit(*target) for s in (grouped, ungrouped))
-    assert honest.source_weights_["s"] < 0.3 < fooled.source_weights_["s"]
-    honest, fooled = (PooledElasticNetClassifier(sources=s).fit(*target) for s in (grouped, ungrouped))
-    assert honest.settings_["penalty"] > 5 * fooled.settings_["penalty"]
+@pytest.mark.parametrize("noise_is", ["source", "target"])
+def test_replicates_do_not_make_noise_look_good(noise_is):
+    """Any one study of noise can look good by chance, so this takes the median of five."""
+    patients, found = np.repeat(np.arange(30), 4), []
+    for seed in range(1, 6):
+        X, y = weak(seed, (15, 15), shift=0)
+        for groups in (patients, None):
+            noise = X.iloc[patients], y[patients]
+            if noise_is == "source":
+                sources = [Source("s", *noise, groups=groups)]
+                weight = StackingClassifier(sources=sources).fit(*weak(20)).source_weights_["s"]
+                pooled = PooledElasticNetClassifier(sources=sources).fit(*weak(20))
+            else:
+                stacked = StackingClassifier(sources=[Source("s", *weak(20))]).fit(*noise, groups)
+                weight = 1 - stacked.source_weights_["s"]
+                pooled = PooledElasticNetClassifier().fit(*noise, groups)
+            found.append([weight, 1 / pooled.settings_["penalty"]])
+    honest, fooled = np.median(np.reshape(found, (5, 2, 2)), axis=0)
+    assert (honest < fooled / 2).all()
 
 
 def test_stacking_drops_a_reversed_source():

@@ -19,7 +19,7 @@ _LEAST_VARIANCE = 1e-3  # of z-scores within the classes, so that a gene constan
 
 def hedges_g(study: AlignedStudy) -> tuple[Floats, Floats]:
     """Return each gene's standardised difference and its precision, which is 0 for an unmeasured gene."""
-    moments = class_moments(study.z, study.y)
+    moments = class_moments(study.z.astype(np.float64), study.y)
     sizes = np.array([len(np.unique(study.groups[study.y == label])) for label in (0, 1)])
     half_freedom = max(sizes.sum() - 2, 2) / 2
     unbiasing = poch(half_freedom - 0.5, 0.5) / np.sqrt(half_freedom)
