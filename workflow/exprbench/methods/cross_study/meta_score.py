@@ -45,7 +45,7 @@ def _effects(studies: Sequence[AlignedStudy]) -> list[tuple[Floats, Floats]]:
 class MetaScoreClassifier(CrossStudyClassifier):
     """MetaIntegrator's score (Haynes et al. 2017): the mean of rising genes less that of falling ones.
 
-    `X` holds log values. The training set is one more study in the meta-analysis, and without sources the only one.
+    `X` holds log values. The training set is one more study in the analysis, or the only one.
 
     Parameters
     ----------
