@@ -76,11 +76,11 @@ class Workspace:
         with chdir(self.folder):
             return exprbench.run(self.config, progress=False, **options)
 
-    def planned(self, *targets):
+    def planned(self):
         """Return the jobs that a run would start, as "rule" or "rule:wildcard,wildcard"."""
         jobs = set()
         for rule, body in re.findall(
-            r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)*)", self.run("--dry-run", *targets), re.M
+            r"^(?:local)?(?:rule|checkpoint) (\w+):\n((?:    .*\n)*)", self.run("--dry-run"), re.M
         ):
             wildcards = re.search(r"wildcards: (.*)", body)
             jobs.add(f"{rule}:{','.join(re.findall('=([^,]*)', wildcards[1]))}" if wildcards else rule)

@@ -94,11 +94,11 @@ def test_provenance_gives_the_inputs_and_versions_of_each_result(finished):
     assert {each["versions"]["scikit-learn"] for each in found} == {version("scikit-learn")}
 
 
-def test_a_lost_model_is_made_again_and_nothing_beside_it(space):
+def test_a_lost_model_is_made_again(space):
     model = space.results / "models/one/rf.model"
     assert len(exprbench.load_model(model).predict(space.folder / "one values.tsv")) == 40
     model.unlink()
-    assert space.planned("results/small/models/one/rf.model") == {"cross_validate:one,rf"}
+    assert space.planned() == FINAL | {"cross_validate:one,rf"}
 
 
 def test_nothing_reruns_when_nothing_changed(space):
