@@ -69,7 +69,7 @@ def test_private_parts_of_libraries_are_imported_in_one_place():
     [
         ("exprbench", "numpy pandas pydantic"),
         (
-            "exprbench.plan.availability, exprbench.plan.load, exprbench.plan.plan, exprbench.plan.stored_jobs",
+            ", ".join(f"exprbench.plan.{name}" for name in ("availability", "load", "plan", "stored_jobs")),
             "pandas",
         ),
         ("exprbench.model.file, exprbench.model.predict", "sklearn numba snakemake matplotlib scipy.stats"),

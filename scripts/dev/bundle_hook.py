@@ -5,7 +5,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-_FOLDERS = ("config", "envs", "profiles", "resources/example", "resources/go")
+_FOLDERS = ("config", "envs", "profiles")
 _WORKFLOW = ("Snakefile", "profiles", "report", "rules", "schemas")
 
 
@@ -15,5 +15,12 @@ class BundleHook(BuildHookInterface):
             return
         scripts = (f"scripts/{path.name}" for path in Path(self.root, "scripts").glob("*.py"))
         workflow = (f"workflow/{part}" for part in _WORKFLOW)
-        for path in ("Snakefile", "resources/README.md", *_FOLDERS, *workflow, *scripts):
+        resources = {f"resources/{path.name}" for path in Path(self.root, "resources").iterdir()}
+        for path in (
+            "Snakefile",
+            *sorted(resources - {"resources/downloads"}),
+            *_FOLDERS,
+            *workflow,
+            *scripts,
+        ):
             build_data["force_include"][path] = f"exprbench/bundle/{path}"

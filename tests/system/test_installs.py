@@ -7,6 +7,7 @@ import sys
 import pandas as pd
 import pytest
 
+from exprbench.plan.load import load_experiment
 from workspace import REPOSITORY, Workspace
 
 pytestmark = pytest.mark.system
@@ -36,7 +37,8 @@ def test_a_wheel_runs_the_example_in_the_current_directory(tmp_path):
     subprocess.run([command, "--cores", "2", "--quiet", "rules"], cwd=tmp_path / "my work", check=True)
     results = tmp_path / "my work/results/example"
     aucs = pd.read_csv(results / "tables/auc.tsv", sep="\t")
-    assert len(aucs) == 6 * 15 and (aucs["status"] == "ok").all()
+    assert len(aucs) == len(load_experiment(None, [REPOSITORY / "config/config.yaml"]).runs) >= 6 * 15
+    assert (aucs["status"] == "ok").all()
     assert aucs.query("method == 'plr' and dataset.str.endswith('_er')")["auc"].mean() > 0.8
     assert (results / "report.html").is_file()
 
