@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
@@ -110,4 +111,12 @@ def main() -> None:
             sys.exit(f"exprbench: {error.filename or 'cannot write'}: {error.strerror or error}.")
     from snakemake.cli import main as snakemake
 
+    from exprbench.plan.load import read_configs
+
+    parser = ArgumentParser(add_help=False, allow_abbrev=False)
+    parser.add_argument("--configfile", "--configfiles", nargs="*", default=[])
+    try:
+        read_configs(parser.parse_known_args(arguments)[0].configfile)
+    except InputError as error:
+        sys.exit(f"exprbench: {error}")
     snakemake([f"--snakefile={ROOT / 'Snakefile'}", *arguments])

@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from exprbench.config.base import MAX_CONFIG_VALUES
 from exprbench.errors import InputError
 
 # Octal (010 is 8), base 60 (1:30 is 90), hexadecimal, and underscores other than between thousands.
@@ -39,12 +40,13 @@ def read_config(path: Path) -> Any:
 
 def _refuse_misread_nodes(root: yaml.Node | None) -> None:
     """YAML keeps only the last of two equal keys, say."""
-    pending, visited = [root], set()
+    pending, size = [root], 0
     while pending:
-        node = pending.pop()
-        if id(node) in visited:
-            continue
-        visited.add(id(node))
+        node, size = pending.pop(), size + 1
+        if size + len(pending) > MAX_CONFIG_VALUES:  # before loading, which writes out each `<<: *alias`
+            raise InputError(
+                f"with its aliases written out, it passes the limit of {MAX_CONFIG_VALUES:,} values."
+            )
         if isinstance(node, yaml.ScalarNode):
             _refuse_misread_value(node)
         elif isinstance(node, yaml.SequenceNode):
