@@ -47,6 +47,9 @@ def _parse(content: bytes, suffix: str) -> Any:
 
 
 def _flatten(thing: Any, name: str, open_containers: bool) -> dict[str, Any]:
+    if isinstance(thing, list):  # its items have no names, so they are numbered as in R
+        items = (_flatten(item, f"{name}[[{at}]]", open_containers) for at, item in enumerate(thing, 1))
+        return {key: part for item in items for key, part in item.items()}
     whole = _from_bioconductor(thing)
     found = {} if isinstance(whole, Mapping) or name == ".Random.seed" else {name: whole}
     if isinstance(thing, Mapping) and (open_containers or not found):
