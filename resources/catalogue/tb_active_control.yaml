@@ -127,4 +127,4 @@ studies:
     values: log
     credit: BioProject PRJNA588242, from the R package curatedTBData
     licence: MIT
-    caveats: Indian children, before treatment. Some have disease outside the lungs. The log values were rounded to whole numbers.
+    caveats: Indian children, before treatment. Some have disease outside the lungs. The classes are confounded with batches. The log values were rounded to whole numbers.
