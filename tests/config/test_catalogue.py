@@ -122,6 +122,8 @@ def test_a_dataset_borrows_from_mirrored_studies_and_credits_them(tmp_path, monk
     assert (results.cross_study["auc"] > 0.9).tolist() == [True, True]  # `case` stands for `ill`
     credits = [(each["dataset"], each["credit"], each["licence"]) for each in results.provenance["credits"]]
     assert credits == [("toy.a", "Invented study a", "CC0-1.0"), ("toy.b", "Invented study b", "CC0-1.0")]
+    page = results.save("out").read_text().partition("Where the data came from")[2].partition("</table>")[0]
+    assert "Invented study b" in page and "CC0-1.0" in page
 
 
 @pytest.mark.parametrize(
