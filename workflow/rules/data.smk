@@ -27,6 +27,25 @@ rule downloads:
     localrule: True
 
 
+rule read_shared_matrix:
+    """Parse once a matrix that several datasets use. The job is named for the first of them."""
+    input:
+        inputs("read_shared_matrix"),
+    output:
+        **outputs("read_shared_matrix", "dataset"),
+    log:
+        f"{OUT}/logs/read_shared_matrix/{{dataset}}.log",
+    conda:
+        CONDA
+    resources:
+        mem_mb=by_files_read(memory(40)),
+        runtime=by_files_read(minutes(0.05)),
+    params:
+        **params("read_shared_matrix"),
+    script:
+        RUN_JOB
+
+
 rule load_dataset:
     """Read and label one dataset."""
     input:

@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,10 +11,11 @@ from exprbench.config.dataset import DatasetSettings
 from exprbench.data.cells import column_key
 from exprbench.data.fetch import input_files
 from exprbench.data.formats.file import InputFile, local_files
-from exprbench.data.formats.read import read_table
+from exprbench.data.formats.raw_matrix import RawMatrix
+from exprbench.data.formats.read import read_matrix, read_table
 from exprbench.data.locations import local_path, verify
 from exprbench.data.matching import check_order
-from exprbench.data.matrix import Matrix, read_expression
+from exprbench.data.matrix import Matrix, read_expression, split_matrix
 from exprbench.data.record import Record
 from exprbench.data.samples import join_table
 
@@ -25,6 +26,14 @@ Files = dict[str, list[InputFile]]
 _Tables = list[tuple[pd.DataFrame, InputFile]]
 # GEO files panels that count molecules, such as NanoString's, under arrays.
 _LARGEST_PANEL = 2000
+
+
+class Parsed(NamedTuple):
+    """The slow part of reading. No label or filter affects it, so datasets of one matrix share it."""
+
+    geo: "GeoStudy | None"
+    expression: RawMatrix | Matrix | None  # a Matrix if each sample has a file
+    record: Record
 
 
 def open_files(settings: DatasetSettings, record: Record, opened: ExitStack) -> Files:
@@ -41,19 +50,38 @@ def open_files(settings: DatasetSettings, record: Record, opened: ExitStack) -> 
     return files
 
 
-def read_inputs(settings: DatasetSettings, files: Files, record: Record) -> tuple[Matrix, pd.DataFrame]:
-    """Return the matrix, and the fields of those of its samples that every table knows."""
-    expression, geo, tables = files.get("expression", []), None, []
+def parse_matrix(settings: DatasetSettings, files: Files, record: Record) -> Parsed:
+    geo, expression = _read_geo(settings, files), files.get("expression", [])
+    if len(expression) == 1:
+        return Parsed(geo, read_matrix(expression[0]), record)
+    return Parsed(geo, read_expression(expression, None, [], record) if expression else None, record)
+
+
+def _read_geo(settings: DatasetSettings, files: Files) -> "GeoStudy | None":
+    """A file of GEO's that is given as `expression` is taken out of `files`."""
+    expression = files.get("expression", [])
     if len(expression) == 1 and expression[0].starts_with(b"!Series_", b"^DATABASE", b"^SERIES", b"^DATASET"):
         from exprbench.data.geo.read import read_series_file
 
         if expression[0].opener:
             raise expression[0].error("take this file of GEO's out of its archive.")
-        geo = read_series_file(expression.pop().path)
-    elif settings.geo:
+        return read_series_file(expression.pop().path)
+    if settings.geo:
         from exprbench.data.geo.read import read_geo
 
-        geo = read_geo(settings, {role[4:]: own[0].path for role, own in files.items() if role[:4] == "geo_"})
+        paths = {role[4:]: own[0].path for role, own in files.items() if role[:4] == "geo_"}
+        return read_geo(settings, paths)
+    return None
+
+
+def read_inputs(
+    settings: DatasetSettings, files: Files, record: Record, parsed: Parsed | None = None
+) -> tuple[Matrix, pd.DataFrame]:
+    """Return the matrix, and the fields of those of its samples that every table knows."""
+    geo, own = (parsed.geo, parsed.expression) if parsed else (_read_geo(settings, files), None)
+    expression, tables = files.get("expression", []), []
+    if parsed and own is None:  # any such file was GEO's
+        expression.clear()
     if geo:
         matrix = _from_geo(geo, not expression, record)
         tables += [(matrix.fields, InputFile(Path(), geo.accession, "samples"))] if expression else []
@@ -64,7 +92,11 @@ def read_inputs(settings: DatasetSettings, files: Files, record: Record) -> tupl
         tables.append((table, file))
     if expression:
         first = tables[0][0] if tables else None
-        matrix = read_expression(expression, first, fields_wanted(settings, tables), record)
+        wanted = fields_wanted(settings, tables)
+        if isinstance(own, RawMatrix):
+            matrix = split_matrix(expression[0], own, first, wanted, record)
+        else:
+            matrix = own or read_expression(expression, first, wanted, record)
         platform = _platform_table(geo, matrix.features) if geo else pd.DataFrame()
         if 2 * platform.notna().any(axis=1).sum() > len(matrix.features):
             matrix.annotation = platform

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,7 +19,15 @@ from exprbench.data.features import features_of, sum_transcripts
 from exprbench.data.fields import categories, derive_fields, filter_samples, get_field, tidy_fields
 from exprbench.data.formats.file import InputFile
 from exprbench.data.formats.raw_matrix import as_text, from_frame, text_table
-from exprbench.data.inputs import Files, fields_wanted, join_tables, open_files, read_inputs
+from exprbench.data.inputs import (
+    Files,
+    Parsed,
+    fields_wanted,
+    join_tables,
+    open_files,
+    parse_matrix,
+    read_inputs,
+)
 from exprbench.data.labels import check_groups, follow_up, label_samples
 from exprbench.data.leaks import (
     move_clinical_features,
@@ -37,12 +46,20 @@ Block = DatasetSettings | Mapping[str, Any]
 _MAX_MISSING_IN_SAMPLE = 0.8
 
 
-def load_dataset(name: str, block: Block) -> Study:
+def read_shared_matrix(name: str, block: DatasetSettings) -> Parsed:
+    """Parse a matrix for `load_dataset`, on behalf of this dataset and the others that use it."""
+    with _errors_of(name), ExitStack() as opened:
+        record = Record()
+        return parse_matrix(block, open_files(block, record, opened), record)
+
+
+def load_dataset(name: str, block: Block, shared: Parsed | None = None) -> Study:
     """Read and label the dataset that a config block describes. Its downloads must be in place."""
     with _errors_of(name), ExitStack() as opened:
-        settings, record = DatasetSettings.of(block), Record()
+        parsed = deepcopy(shared)  # the steps below work in place
+        settings, record = DatasetSettings.of(block), parsed.record if parsed else Record()
         files = open_files(settings, record, opened)
-        return _study(name, *read_inputs(settings, files, record), settings, files, record)
+        return _study(name, *read_inputs(settings, files, record, parsed), settings, files, record)
 
 
 def study_from_frames(name: str, values: pd.DataFrame, fields: pd.DataFrame, block: Block) -> Study:

@@ -11,6 +11,8 @@ from tqdm.auto import tqdm
 from exprbench.plan.job import Done, Job, JobId
 from exprbench.plan.plan import Plan
 
+_AS_SUPPLIED = ("read_shared_matrix", "load_dataset")
+
 
 def _run_on_one_thread(job: Job, earlier: Mapping[JobId, Done]) -> Done:
     with threadpool_limits(1):  # as under Snakemake; more threads would change the last digits
@@ -41,6 +43,6 @@ def run_jobs(
                 order.done(job_id)
                 bar.update()
             readers.subtract(need for job_id in ready for need in needs[job_id])
-            for need in [need for need in done if need.rule == "load_dataset" and not readers[need]]:
+            for need in [need for need in done if need.rule in _AS_SUPPLIED and not readers[need]]:
                 del done[need]  # the values as supplied are as large as the dataset
     return done

@@ -11,6 +11,7 @@ from exprbench.data.formats.file import local_files
 from exprbench.data.locations import local_path
 from exprbench.evaluation.experiment import Experiment
 from exprbench.plan.job import Call, Job, JobId, OwnProvenance
+from exprbench.plan.matrices import matrix_settings, shared_matrices
 
 _AFTER_LOADING = ("values", "normalise", "family", "prefiltered", "optional")
 
@@ -27,6 +28,10 @@ def _datasets(names: Iterable[str]) -> list[JobId]:
     return [_id("normalise", name) for name in names]
 
 
+def _files(settings: DatasetSettings) -> tuple[str, ...]:
+    return tuple(sorted({str(path) for file in input_files(settings).values() for path in local_files(file)}))
+
+
 class Plan:
     """Each method below describes the jobs of the rule with its name, given their wildcards.
 
@@ -37,18 +42,25 @@ class Plan:
         self.experiment, self.config = experiment, experiment.config
         self.gene_set_files = {role: local_path(file) for role, file in self.config.gene_set_files.items()}
         self._jobs: dict[JobId, Job] = {}
+        self._shared_matrices = shared_matrices(experiment)
 
     def job(self, job_id: JobId) -> Job:
         if job_id not in self._jobs:
             self._jobs[job_id] = getattr(self, job_id.rule)(*job_id.wildcards)
         return self._jobs[job_id]
 
+    def read_shared_matrix(self, dataset: str) -> Job:
+        block = matrix_settings(self.experiment.datasets[dataset])
+        return Job(_call("data.load.read_shared_matrix", name=dataset, block=block), _files(block))
+
     def load_dataset(self, dataset: str) -> Job:
         settings = self._settings(dataset)
-        files = tuple(sorted({str(path) for file in input_files(settings).values() for path in local_files(file)}))
+        first = self._shared_matrices.get(dataset)
+        shared = _id("read_shared_matrix", first) if first else None
         defaults = DatasetSettings.model_construct()
         block = settings.replace(**{key: getattr(defaults, key) for key in _AFTER_LOADING})
-        return Job(_call("data.load.load_dataset", name=dataset, block=block), files)
+        call = _call("data.load.load_dataset", name=dataset, block=block, shared=shared)
+        return Job(call, _files(settings))
 
     def normalise(self, dataset: str) -> Job:
         settings = self._settings(dataset).replace(family=None, prefiltered=False, optional=False)
