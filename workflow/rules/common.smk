@@ -46,7 +46,7 @@ def default_config():
 
 
 # A user's config stands alone. Snakemake would merge it into the example.
-if "datasets" not in config and not workflow.config_settings.configfiles:
+if not config.keys() & {"datasets", "catalogue"} and not workflow.config_settings.configfiles:
 
     configfile: default_config()
 

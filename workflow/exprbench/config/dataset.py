@@ -88,7 +88,12 @@ class DatasetSettings(Settings):
     def fields_used(self) -> list[str]:
         """The sample fields that the block expects to find in its files."""
         names = [*self.label_fields, *(name for name in [self.group, *self.batch] if name and name != NONE)]
-        names += [*self.covariates, *self.keep, *self.drop, *(derived.origin for derived in self.derive.values())]
+        names += [
+            *self.covariates,
+            *self.keep,
+            *self.drop,
+            *(derived.origin for derived in self.derive.values()),
+        ]
         return [name for name in names if name not in self.derive]
 
     @model_validator(mode="after")

@@ -46,6 +46,14 @@ def _leaders(tables: Tables) -> Iterator[str]:
             corrected = f", or {row.leader_auc:.2f} allowing for having picked it"
             area = f"mean AUC {row.mean_auc:.2f}{corrected if row.mean_auc - row.leader_auc > 0.005 else ''}"
             yield f"In the family {row.family}, with {share}, {row.leader} leads: {area}."
+    ranked = _honest(tables["summary"]).dropna(subset="mean_rank").sort_values("mean_rank", kind="stable")
+    if (
+        len(ranked) > 1
+        and ranked["n_ranked"].iloc[0] >= FEWEST_UNITS
+        and (tables["signal"]["finding"] == "signal").any()
+    ):
+        ranks = listed((f"{row.method} {row.mean_rank:.1f}" for row in ranked.itertuples()), most=10)
+        yield f"Over {ranked['n_ranked'].iloc[0]} independent datasets, the mean ranks are {ranks}."
 
 
 def _classes(tables: Tables) -> Iterator[str]:

@@ -106,7 +106,10 @@ def _joint_headline(tables: Tables, tested: pd.DataFrame) -> str:
         sentences.insert(0, f"There is a signal in {among}.")
         for family in tables["families"].itertuples():
             if family.n_datasets == len(tested) and confounded.empty:
-                area, has_rivals = f"mean AUC {family.leader_auc:.2f}", tables.on_genes["method"].nunique() > 1
+                area, has_rivals = (
+                    f"mean AUC {family.leader_auc:.2f}",
+                    tables.on_genes["method"].nunique() > 1,
+                )
                 sentences.append(_standing(family.leader, area, has_rivals, family.is_best))
     return " ".join(sentences)
 

@@ -15,6 +15,7 @@ latency-wait: 60
 
 # Most jobs take seconds, so one submission carries many.
 groups:
+  read_shared_matrix: matrices
   load_dataset: load
   normalise: normalise
   write_folds: folds
@@ -26,8 +27,10 @@ groups:
   draw_random_lists: lists
   score_family: cross_study
   score_cohort: apply
+  rank_by_family: ranks
   shuffle_labels: shuffles
 group-components:
+  matrices: 8
   load: 8
   normalise: 8
   folds: 32
@@ -39,4 +42,5 @@ group-components:
   lists: 32
   cross_study: 32
   apply: 48
+  ranks: 32
   shuffles: 4
