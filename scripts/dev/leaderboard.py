@@ -41,8 +41,8 @@ def family_means(rows: pd.DataFrame) -> pd.Series:
 def marks(rows: pd.DataFrame) -> pd.Series:
     """Mark the methods that are significantly behind the reference, or ahead of it."""
     pairs = [(method, REFERENCE) for method in rows["method"].unique() if method != REFERENCE]
-    tests = across_datasets(rows, pairs).set_index("method_a").query("p_bh <= @ALPHA")
-    return (tests["rank_biserial"] > 0).map({True: " ▲", False: " ▼"})
+    tests = across_datasets(rows, pairs).set_index("method_a")
+    return (tests.loc[tests["p_bh"] <= ALPHA, "rank_biserial"] > 0).map({True: " ▲", False: " ▼"})
 
 
 def draw(means: pd.DataFrame) -> None:

@@ -16,6 +16,7 @@ from pydantic import (
 from exprbench.config.base import (
     Choices,
     Count,
+    Distinct,
     Name,
     Number,
     Settings,

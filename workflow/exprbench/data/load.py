@@ -166,7 +166,9 @@ def _declared_field(fields: pd.DataFrame, name: str, key: str) -> pd.Series:
 
 def _covariate_fields(fields: pd.DataFrame, settings: DatasetSettings, label_fields: list[str]) -> list[str]:
     if settings.scored_only and settings.covariates and not settings.samples and len(fields.columns) == 1:
-        raise InputError(f"the model needs {listed(settings.covariates)} too. Give a table of them in `samples`.")
+        raise InputError(
+            f"the model needs {listed(settings.covariates)} too. Give a table of them in `samples`."
+        )
     read = get_field if settings.scored_only else _declared_field  # a new patient's may be unknown
     names = list(dict.fromkeys(str(read(fields, name, "covariates").name) for name in settings.covariates))
     if used := set(names) & set(label_fields):

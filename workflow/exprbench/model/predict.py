@@ -24,7 +24,8 @@ from exprbench.model.model import Model
 
 RANK_ONLY = "rank only"
 RANK_ONLY_REASON = (
-    "The samples differ from the training data as another study's would, so the scores rank them but no class "
+    "The samples differ from the training data as another study's would, "
+    "so the scores rank them but no class "
     "is predicted. If there are at least 10, with classes about as common as in training, set the "
     "`normalisation` to `cohort`."
 )
@@ -33,7 +34,7 @@ _NORMALISATIONS = ("auto", "sample", "cohort")
 
 
 def read_samples(model: Model, expression: Any, reading: Mapping[str, Any]) -> Study:
-    """Read a file or a frame as a dataset's would be, with no labels. Covariates may stand among the genes."""
+    """Read a file or a frame as a dataset's would be. Covariates may stand among the genes."""
     options = {key: value for key, value in reading.items() if key in FileSettings.model_fields}
     if not len(model.genes):
         return _read_covariates(_as_frame_or_path(reading.get("samples", expression)), options)
@@ -51,14 +52,18 @@ def _as_frame_or_path(given: Any) -> pd.DataFrame | str:
     if isinstance(given, pd.Series):
         return given.to_frame("sample" if given.name is None else given.name).T.infer_objects()
     if not isinstance(given, pd.DataFrame | str | os.PathLike):
-        raise InputError("Give a DataFrame of samples by genes, with the genes as its columns, or a file's path.")
+        raise InputError(
+            "Give a DataFrame of samples by genes, with the genes as its columns, or a file's path."
+        )
     return given if isinstance(given, pd.DataFrame) else os.fspath(given)
 
 
 def _read_covariates(given: pd.DataFrame | str, options: Mapping[str, Any]) -> Study:
     """For a model without genes, read a table whose first column names the samples."""
     if isinstance(given, str):
-        table = read_table(InputFile(Path(given), given, "samples", FileSettings.of({"path": given, **options})))
+        table = read_table(
+            InputFile(Path(given), given, "samples", FileSettings.of({"path": given, **options}))
+        )
         given = table.set_index(table.columns[0], drop=False)
     fields = text_table(given.reset_index(drop=True)).set_axis(given.index.astype("str"))
     return replace(Study.from_frame("new samples", given[[]]), fields=fields.apply(categories))
@@ -81,7 +86,11 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
     if len(left_out := _left_out(study)):
         table = pd.concat([table, left_out])
     order = study.record.facts.get("order", [])
-    table = (table.loc[order] if sorted(order) == sorted(table.index) else table).rename_axis("sample").reset_index()
+    table = (
+        (table.loc[order] if sorted(order) == sorted(table.index) else table)
+        .rename_axis("sample")
+        .reset_index()
+    )
     table.attrs = {
         "missing": model.genes[missing.any(axis=0)].tolist(),
         "normalisation": aligned.normalisation,
@@ -92,7 +101,9 @@ def predict(model: Model, study: Study, normalisation: str = "auto", values: str
 def _left_out(study: Study) -> pd.DataFrame:
     """Return the `status` of each sample that the file has and that cannot be scored."""
     removed = study.record.removed_table().query("kind == 'sample'").drop_duplicates("name").set_index("name")
-    return ("left out: " + removed["reason"][~removed["reason"].str.endswith("not in the matrix")]).to_frame("status")
+    return ("left out: " + removed["reason"][~removed["reason"].str.endswith("not in the matrix")]).to_frame(
+        "status"
+    )
 
 
 def remarks(model: Model, table: pd.DataFrame) -> Iterator[str]:
@@ -126,7 +137,8 @@ def _aligned(model: Model, study: Study, normalisation: str, values: str) -> tup
         raise InputError(
             f"{worst.sum():,} of the model's {len(worst):,} features are missing{where}: "
             f"{listed(model.genes[worst], 25)}. At most {MOST_MISSING:.0%} may be. If the file names probes, "
-            "give their `annotation`. To train a model on the genes that both have, use `apply` in the config."
+            "give their `annotation`. To train a model on the genes that "
+            "both have, use `apply` in the config."
         )
     aligned = model.profile.align(normalised, normalisation, len(model.genes))
     return aligned._replace(values=aligned.values[:, : len(model.genes)]), missing

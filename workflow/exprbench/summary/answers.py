@@ -154,7 +154,8 @@ def _added_value(tables: Tables) -> Iterator[str]:
     for row in _honest(tables["added_value"]).itertuples():
         answer = "not shown" if row.p_bh > ALPHA else "yes" if row.gain > 0 else "no"
         yield (
-            f"{row.dataset}: {answer}. {row.method} has an AUC of {row.auc:.2f}, against {row.baseline_auc:.2f} "
+            f"{row.dataset}: {answer}. {row.method} has an AUC of {row.auc:.2f}, "
+            f"against {row.baseline_auc:.2f} "
             f"for them alone ({row.gain:+z.2f}, 95% interval {row.ci_low:+z.2f} to {row.ci_high:+z.2f})."
         )
 
@@ -171,7 +172,8 @@ def _survival(tables: Tables) -> Iterator[str]:
             return f"{row[name]:.2f} ({row[f'{name}_low']:.2f} to {row[f'{name}_high']:.2f})"
 
         sentence = (
-            f"{row['dataset']}, counting the {row['n_censored']} of {row['n_patients']} patients who were followed "
+            f"{row['dataset']}, counting the {row['n_censored']} of "
+            f"{row['n_patients']} patients who were followed "
             f"too briefly for a label: {row['method']} has a C-index of {estimate('c_index')}."
         )
         if pd.notna(row["hazard_ratio"]):
@@ -187,7 +189,8 @@ def _gene_lists(tables: Tables) -> Iterator[str]:
     for row in _honest(tables["gene_lists"]).query("n_random > 0").itertuples():
         answer = "yes" if row.p_random <= ALPHA else "not shown"
         yield (
-            f"{row.method} on {row.dataset}: {answer} ({p_phrase(row.p_random)}). Its AUC is {row.auc:.2f}, and "
+            f"{row.method} on {row.dataset}: {answer} ({p_phrase(row.p_random)}). "
+            f"Its AUC is {row.auc:.2f}, and "
             f"random lists of {row.n_genes} genes typically reach {row.random_median:.2f}."
         )
 

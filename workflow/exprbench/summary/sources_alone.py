@@ -34,7 +34,11 @@ def answer(tables: Tables) -> Iterator[str]:
             yield f"{cohort} could not be ranked by {family}: {row.status}."
         else:
             positive = where(tables["applied"], train=family, dataset=cohort)["positive"].iloc[0]
-            yield f"The family {family} ranked the samples of {cohort}: in tables/applied.tsv, a higher score means {positive}."
+            yield (
+                f"The family {family} ranked the samples of {cohort}: "
+                f"in tables/applied.tsv, a higher score means {positive}."
+            )
     for family, rows in table[~table["optimistic"]].dropna(subset="auc").groupby("family", sort=False):
         span = " to ".join(dict.fromkeys(f"{area:.2f}" for area in rows["auc"].agg(["min", "max"])))
-        yield f"In {family}, a study that was ranked by the others had an AUC of {span} (mean {rows['auc'].mean():.2f})."
+        mean = rows["auc"].mean()
+        yield f"In {family}, a study that was ranked by the others had an AUC of {span} (mean {mean:.2f})."
