@@ -72,7 +72,7 @@ class Run:
         rows = values.to_numpy()[values.index.get_indexer(samples.index)]  # in the order that folds read
         positives = positive_classes(dataset.classes)
         sources = {at: sources_for(dataset, at, self.family, self.shared) for at in positives}
-        library = GeneSetLibrary(**self.gene_set_files) if self.gene_set_files else None
+        library = GeneSetLibrary.of(**self.gene_set_files) if self.gene_set_files else None
         estimator = build_estimator(variant, {})
         is_outcome = self.design.follow_up is not None
         unlabelled = (

@@ -1,8 +1,9 @@
 """The gene sets of an experiment: the user's own, or else those of GO."""
 
 from collections.abc import Collection, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
+from zlib import crc32
 
 import pandas as pd
 
@@ -21,6 +22,12 @@ class GeneSetLibrary:
     def __init__(self, ontology: str | Path, annotations: str | Path, gmt: str | Path | None = None) -> None:
         self.go = GeneOntology(ontology, annotations)
         self.gmt = gmt
+
+    @staticmethod
+    def of(ontology: str, annotations: str, gmt: str | None = None) -> "GeneSetLibrary":
+        """Return the library that this process last read, if it has the same files, or else a new one."""
+        read = [Path(file) for file in (ontology, annotations, gmt) if file and Path(file).is_file()]
+        return _last_library(ontology, annotations, gmt, *(crc32(file.read_bytes()) for file in read))
 
     @staticmethod
     @cache
@@ -60,6 +67,11 @@ class GeneSetLibrary:
 
     def name(self, term: str) -> str:
         return set_name(term, self._custom.descriptions[term]) if self._custom else self.go.name(term)
+
+
+@lru_cache(maxsize=1)
+def _last_library(ontology: str, annotations: str, gmt: str | None, *checksums: int) -> GeneSetLibrary:
+    return GeneSetLibrary(ontology, annotations, gmt)
 
 
 def set_name(term: str, description: str) -> str:

@@ -96,4 +96,4 @@ class Target:
 def load_target(
     dataset: Dataset, design: Design, gene_set_files: Mapping[str, str], settings: DiscoverySettings
 ) -> Target:
-    return Target.of(dataset, design.samples, GeneSetLibrary(**gene_set_files), settings)
+    return Target.of(dataset, design.samples, GeneSetLibrary.of(**gene_set_files), settings)
