@@ -1,59 +1,41 @@
-"""Print the mean AUC of the transfer methods with parts left out, and with wrongly labelled sources.
+"""Print the transfer methods' AUC in each family, with real, no, shuffled and reversed sources.
 
-python scripts/dev/transfer_ablation.py config/benchmarks/transfer.yaml
+python scripts/dev/transfer_ablation.py CONFIG...
 """
 
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from exprbench.arrays import Floats
+from exprbench.data.load import load_dataset
 from exprbench.evaluation.crossvalidate import cross_validate
 from exprbench.evaluation.design import draw_design
 from exprbench.evaluation.grouping import normalise_and_group
 from exprbench.evaluation.metrics import mean_auc
 from exprbench.evaluation.sources import match_family
 from exprbench.evaluation.tasks import Run
-from exprbench.data.load import load_dataset
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import ZScored
-from exprbench.methods.transfer.sources import SourcePrior
 from exprbench.methods.transfer.small import SmallTransferClassifier
 from exprbench.plan.load import load_experiment
 
 Alteration = Callable[[Sequence[Source], np.random.Generator], Sequence[Source]]
 
 
-class WithoutSignature(TransferClassifier):
-    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
-        return super()._blend(target, 0 * signature, prior, broad)
-
-
-class WithoutBorrowed(TransferClassifier):
-    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
-        return super()._blend(target, signature, prior._replace(weights=0 * prior.weights), broad)
-
-
-class WithoutBroad(TransferClassifier):
-    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
-        return super()._blend(target, signature, prior, 0 * broad)
-
-
 SOURCES: dict[str, Alteration] = {
     "real": lambda sources, _: sources,
     "none": lambda sources, _: [],
-    "shuffled": lambda sources, rng: [replace(s, labels=rng.permutation(np.asarray(s.labels))) for s in sources],
+    "shuffled": lambda sources, rng: [
+        replace(s, labels=rng.permutation(np.asarray(s.labels))) for s in sources
+    ],
     "reversed": lambda sources, _: [replace(s, labels=1 - np.asarray(s.labels)) for s in sources],
 }
-CASES = [(model, sources) for sources in SOURCES for model in (TransferClassifier, SmallTransferClassifier)] + [
-    (model, "real") for model in (WithoutSignature, WithoutBorrowed, WithoutBroad)
-]
 
 
 def ablate(run: Run, seed: int) -> Iterator[dict[str, Any]]:
@@ -63,7 +45,7 @@ def ablate(run: Run, seed: int) -> Iterator[dict[str, Any]]:
         folds = [split for split in run.design.splits if split.repeat == repeat]
         rng = np.random.default_rng([seed, repeat, *run.dataset.name.encode()])
         altered = {name: alter(task.sources[1], rng) for name, alter in SOURCES.items()}
-        for model, sources in CASES:
+        for model, sources in product((TransferClassifier, SmallTransferClassifier), SOURCES):
             given = replace(task, prepared={1: {"sources": altered[sources]}})
             for labels, per_class in (("all labels", None), ("5 per class", 5)):
                 variant = replace(run.variant, template=model(), train_per_class=per_class)
@@ -79,9 +61,10 @@ def main() -> None:
         shared, cv = match_family(family, datasets), experiment.config.cv
         for target in datasets:
             others = [other for other in datasets if other is not target]
-            rows += ablate(Run(experiment.methods["transfer"], target, draw_design(target, cv), others, shared), cv.seed)
-    table = pd.DataFrame(rows).pivot_table("auc", ["model", "sources"], "labels", sort=False)
-    print(table.round(3).to_string())
+            run = Run(experiment.methods["transfer"], target, draw_design(target, cv), others, shared)
+            rows += [{"family": family, **row} for row in ablate(run, cv.seed)]
+    table = pd.DataFrame(rows).pivot_table("auc", ["labels", "model", "sources"], "family", sort=False)
+    print(table.assign(mean=table.mean(axis=1)).round(3).to_string())
 
 
 if __name__ == "__main__":

@@ -1,14 +1,18 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.linear_model import Ridge
 from sklearn.metrics import balanced_accuracy_score
 
 from exprbench.errors import CannotFit
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import ZScored, z_scored
+from exprbench.methods.transfer.scores import broad_ridge, pooled_discriminant
 from exprbench.methods.transfer.small import SmallTransferClassifier, condense
+from exprbench.methods.transfer.sources import convene
+from exprbench.methods.transfer.studies import align_source, as_target
+from exprbench.methods.transfer.unlabelled import learn_from_sources
 from exprbench.stats.auc import auc
 
 GENES = [f"G{number}" for number in range(600)]
@@ -59,14 +63,14 @@ def test_sources_make_up_for_few_labels(method):
 @pytest.mark.parametrize("relabel", [shuffled, reverse])
 def test_wrongly_labelled_sources_do_no_harm(method, relabel):
     sources = [source(seed, relabel) for seed in range(4)]
-    assert few_label_auc(method(sources=sources)) > few_label_auc(method()) - 0.01
+    assert few_label_auc(method(sources=sources)) > few_label_auc(method()) - 0.02
 
 
 @both
 def test_weights_follow_agreement_with_the_target(method):
     sources = [source(1), source(2, shuffled), source(3, reverse), source(4, markers=GENES[-15:])]
     weights = method(sources=sources).fit(*cohort(9, 40, 40)).describe().source_weights
-    assert weights["s1"] > 0.3
+    assert weights["s1"] > 0.2
     assert abs(weights["s2"]) < 0.05
     assert weights["s3"] < -0.2
     assert abs(weights["s4"]) < weights["s1"] / 3
@@ -114,17 +118,15 @@ def test_a_sliver_of_shared_genes_is_refused_but_a_covered_panel_is_not(method):
     assert method(sources=[source(1)]).fit(X[GENES[:3]], y).describe().source_weights["s1"] > 0
 
 
-def test_replicates_earn_a_source_no_weight_once_its_groups_are_known():
+def test_replicates_earn_a_source_nothing_once_its_groups_are_known():
     X, y = cohort(1, 10, 10, shift=0)
     patients = np.repeat(np.arange(20), 4)
     flattered, grouped = (
-        TransferClassifier(sources=[Source("s", X.iloc[patients], y[patients], groups=groups)])
-        .fit(*cohort(9, 4, 4))
-        .describe()
-        .source_weights["s"]
+        convene([Source("s", X.iloc[patients], y[patients], groups=groups)], np.array(GENES), np.arange(2))
         for groups in (None, patients)
     )
-    assert abs(grouped) < 0.05 < 0.3 < abs(flattered)
+    assert grouped.credibility() < 0.3 < 0.99 < flattered.credibility()
+    assert (grouped.sources[0].size, flattered.sources[0].size) == (20, 80)
 
 
 def test_a_source_serves_targets_with_different_genes():
@@ -176,16 +178,32 @@ def test_unusable_input_is_named():
         TransferClassifier(sources=[Source("twice", X[["G1", "G1"]], y)]).fit(X, y)
 
 
-@pytest.mark.parametrize("max_genes", [8, 100])
-def test_ridge_equals_scikit_learn(max_genes):
+@pytest.mark.parametrize("n_genes", [8, 100])
+def test_the_ridge_equals_scikit_learn(n_genes):
     X, y = cohort(9, 10, 20)
-    study, _ = z_scored(X.to_numpy(), y)
-    relevance = np.random.default_rng(0).random(len(GENES))
-    top = np.argsort(-relevance)[:max_genes]
-    scale = relevance[top] / np.linalg.norm(relevance[top])
+    target = as_target(X.to_numpy()[:, :n_genes], y)
+    relevance = target.quality / np.linalg.norm(target.quality)
+    expected = relevance * Ridge(alpha=0.1).fit(target.z * relevance, y).coef_
+    np.testing.assert_allclose(broad_ridge(target), target.rescaled(expected), atol=1e-9)
+
+
+@pytest.mark.parametrize("max_genes", [8, 200])
+def test_the_discriminant_pools_effects_and_covariances(max_genes):
+    X, y = cohort(9, 10, 10)
+    target, other = as_target(X.to_numpy(), y), align_source(source(1), X.columns.to_numpy(), np.arange(2))
+    effects = 10 * target.effects - 60 * other.effects
+    top = np.argsort(-np.abs(effects) * target.quality)[:max_genes]
+    relevance = (np.abs(effects) * target.quality)[top]
+    relevance /= np.linalg.norm(relevance)
+    own, borrowed = (
+        LinearDiscriminantAnalysis("lsqr").fit(study.z[:, top] * relevance, study.y).covariance_
+        for study in (target, other)
+    )
+    covariance = 0.25 * own + 0.75 * borrowed + 0.03 * np.eye(max_genes)
     expected = np.zeros(len(GENES))
-    expected[top] = scale * Ridge(alpha=2).fit(study.z[:, top] * scale, y).coef_
-    np.testing.assert_allclose(study.ridge(relevance, 2, max_genes), expected, atol=1e-12)
+    expected[top] = relevance * np.linalg.solve(covariance, relevance * effects[top])
+    found = pooled_discriminant(target, [other], np.array([-60.0]), max_genes)
+    np.testing.assert_allclose(found, target.rescaled(expected), atol=1e-6)
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -202,10 +220,29 @@ def test_condense_equals_forward_selection_by_brute_force(seed):
         chosen.append(min(set(range(30)) - set(chosen), key=lambda gene: imitate([*chosen, gene])[1][0]))
     expected = np.zeros(30)
     expected[chosen] = imitate(chosen)[0]
-    np.testing.assert_allclose(condense(ZScored(z, np.arange(12) % 2), weights, 5), expected, atol=1e-9)
+    np.testing.assert_allclose(condense(z, weights, 5), expected, atol=1e-9)
 
 
-def test_trust_fades_as_the_target_grows():
-    model = TransferClassifier(sources=[source(1), source(2)])
-    few, many = (model.fit(*cohort(9, size, size)).describe().settings["trust"] for size in (10, 300))
-    assert 0 < many < few / 3
+def test_sources_of_another_question_lose_their_trust_as_labels_grow():
+    model = TransferClassifier(sources=[source(seed, markers=GENES[-15:]) for seed in (1, 2)])
+    few, many = (model.fit(*cohort(9, size, size)).describe().settings["trust"] for size in (2, 50))
+    assert many < 0.01 < 0.5 < few
+
+
+def test_a_cohort_is_scored_without_labels_and_a_dissenting_source_is_ignored():
+    X, y = cohort(9, 50, 50)
+    scorer, model = learn_from_sources([source(1), source(2), source(3), source(4, reverse)], X)
+    score = scorer.assess(X.to_numpy()[:, scorer.columns]).score
+    assert auc(y == 1, score) > 0.95
+    assert (score.mean(), score.std()) == pytest.approx((0, 1))
+    np.testing.assert_allclose(X[list(model.features)] @ pd.Series(model.weights) + model.intercept, score)
+    assert model.source_weights["s4"] == 0
+    assert model.settings["trust"] > 0.99
+
+
+def test_without_labels_noise_earns_little_trust_and_one_sample_no_score():
+    X, _ = cohort(9, 10, 10)
+    assert learn_from_sources([source(1, shift=0), source(2, shift=0)], X)[1].settings["trust"] < 0.3
+    for sources, samples in ([source(1)], X[:1]), ([], X):
+        with pytest.raises(CannotFit, match="needs a source, and samples that differ"):
+            learn_from_sources(sources, samples)

@@ -1,40 +1,34 @@
-"""A blend of three linear scores: the target's signature, the sources' models and all genes."""
+"""A discriminant pooled over the target and its sources, plus a ridge regression on the target alone."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, ClassVar, Self
 
-import numpy as np
-
 from exprbench.arrays import Floats, Ints
 from exprbench.methods.common.balanced import held_out_threshold
 from exprbench.methods.common.linear import LinearClassifier
-from exprbench.methods.constraints import (
-    at_least,
-)
+from exprbench.methods.constraints import at_least
 from exprbench.methods.context import Context
 from exprbench.methods.description import Description
-from exprbench.methods.source import Source, related_sources
-from exprbench.methods.transfer.ridge import ZScored, z_scored
-from exprbench.methods.transfer.sources import AlignedSource, SourcePrior, align_source, pool_sources
-from exprbench.stats.scaling import reciprocal
+from exprbench.methods.source import Source
+from exprbench.methods.transfer.scores import broad_ridge, pooled_discriminant
+from exprbench.methods.transfer.sources import Panel, Reading, convene
+from exprbench.methods.transfer.studies import Target, as_target, balanced_size
 
-# The target's own effects count as much as the sources' at this size: studies differ by about 0.1 per gene.
-_SELF_RELIANT_SIZE = 100
-_BROAD_PENALTY = 0.1
+_SELF_RELIANT_SIZE = 50  # at this size, the target's own ridge counts as much as the discriminant
 
 
 class TransferClassifier(LinearClassifier):
     """A linear classifier that borrows from other studies as far as they agree with the training set.
 
-    The score is `signature + trust * borrowed + (1 - trust) * broad`, three ridge regressions:
-    on the target, with the genes whose effects are largest over target and sources; on the sources;
-    and on the target with all genes. Without sources, trust is 0. The threshold aims at balanced
-    accuracy. The method is this project's own, and docs/transfer.md gives it in full.
+    One discriminant pools the effects and the covariance of target and sources. It is averaged over
+    three readings (the sources are right, reversed or unrelated) by their posterior probabilities.
+    A ridge regression on all the target's genes is added. The threshold aims at balanced accuracy.
+    The method is this project's own, and docs/transfer.md gives it in full.
 
     Parameters
     ----------
-    signature_genes : most genes in the signature, and in each source's model.
+    signature_genes : most genes in the discriminant.
     sources : other studies of the same question. They may measure any subset of the genes,
         but if none has more than a sliver in common with `X`, fitting raises `CannotFit`.
     random_state : seed of the inner folds that place the threshold. It does not affect the ranking.
@@ -69,48 +63,35 @@ class TransferClassifier(LinearClassifier):
         return {"sources": list(context.sources)}
 
     def _fit(self, X: Floats, y: Ints, groups: Ints | None) -> None:
-        sources = self.sources or ()
-        if sources and not hasattr(self, "feature_names_in_"):
+        if self.sources and not hasattr(self, "feature_names_in_"):
             raise ValueError(
                 "To match genes with the sources, X must be a DataFrame with symbols as columns."
             )
-        aligned = [
-            align_source(source, self.feature_names_in_, self.classes_, self.signature_genes)
-            for source in sources
-        ]
-        n_shared = [int(source.measured.sum()) for source in aligned]
-        related_sources(sources, n_shared, X.shape[1])
-        self.weights_, prior = self._learn(X, y, aligned)
-        self.trust_ = prior.trust
-        self.source_weights_ = {
-            source.name if shared else f"{source.name} (no gene in common)": share
-            for source, shared, share in zip(sources, n_shared, prior.shares.tolist(), strict=True)
-        }
-        placed = self._threshold(X, y, groups, aligned) if self._places_boundary else X.mean(axis=0) @ self.weights_
-        self.intercept_ = -float(placed)
+        panel = convene(self.sources or (), self._feature_names(), self.classes_)
 
-    def _threshold(self, X: Floats, y: Ints, groups: Ints | None, aligned: Sequence[AlignedSource]) -> float:
         def refit(train: Ints, test: Ints) -> Floats:
-            return X[test] @ self._learn(X[train], y[train], aligned)[0]
+            return X[test] @ self._learn(X[train], y[train], panel)[0]
 
-        return held_out_threshold(X @ self.weights_, y, groups, refit, self.random_state)
+        self.weights_, readings = self._learn(X, y, panel)
+        self.source_weights_ = panel.shares(readings, balanced_size(y))
+        self.trust_ = float(sum(map(abs, self.source_weights_.values())))
+        score = X @ self.weights_
+        if self._places_boundary:
+            self.intercept_ = -held_out_threshold(score, y, groups, refit, self.random_state)
+        else:
+            self.intercept_ = -float(score.mean())
 
-    def _learn(self, X: Floats, y: Ints, aligned: Sequence[AlignedSource]) -> tuple[Floats, SourcePrior]:
+    def _learn(self, X: Floats, y: Ints, panel: Panel) -> tuple[Floats, list[Reading]]:
         """Return the weights per unit of `X`."""
-        target, spread = z_scored(X, y)
-        # Genes that barely vary are mostly noise, which z-scores would inflate.
-        quality = spread * reciprocal(spread + np.median(spread))
-        prior = pool_sources(target, aligned, quality, self.signature_genes)
-        own_share = target.size / (target.size + _SELF_RELIANT_SIZE)
-        prior = prior._replace(trust=(1 - own_share) * prior.trust)
-        effects = own_share * target.effects() + (1 - own_share) * prior.effects
-        signature = target.rescaled(target.signature(effects, self.signature_genes, quality))
-        broad = target.rescaled(target.ridge(quality, _BROAD_PENALTY))
-        return self._blend(target, signature, prior, broad) * reciprocal(spread), prior
+        target = as_target(X, y)
+        readings = panel.readings(target)
+        return self._weigh_genes(target, panel, readings) * target.scale, readings
 
-    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
-        """Return the final weights, per standard deviation."""
-        return signature + prior.trust * prior.weights + (1 - prior.trust) * broad
+    def _weigh_genes(self, target: Target, panel: Panel, readings: Sequence[Reading]) -> Floats:
+        weights = target.size / _SELF_RELIANT_SIZE * broad_ridge(target)
+        for probability, counts in readings:
+            weights += probability * pooled_discriminant(target, panel.sources, counts, self.signature_genes)
+        return weights
 
     def describe(self) -> Description:
         return replace(

@@ -11,21 +11,22 @@ from exprbench.methods.constraints import (
 )
 from exprbench.methods.source import Source
 from exprbench.methods.transfer.full import TransferClassifier
-from exprbench.methods.transfer.ridge import ZScored, largest
-from exprbench.methods.transfer.sources import SourcePrior
+from exprbench.methods.transfer.scores import largest
+from exprbench.methods.transfer.sources import Panel, Reading
+from exprbench.methods.transfer.studies import Target
 
 _CANDIDATES_PER_GENE = 8
 # Any few genes can reproduce a few samples' scores, so their correlations are believed only in part.
 _SHRINKAGE = 0.8
 
 
-def condense(target: ZScored, weights: Floats, max_genes: int) -> Floats:
+def condense(z: Floats, weights: Floats, max_genes: int) -> Floats:
     """Return weights on at most `max_genes` genes whose score imitates that of `weights`.
 
     Genes are added one at a time, each the one that most reduces `(v - w)' C (v - w)`,
     where C is the correlation matrix of the samples, shrunk towards the identity.
     """
-    z, candidates = target.z, largest(np.abs(weights), _CANDIDATES_PER_GENE * max_genes)
+    candidates = largest(np.abs(weights), _CANDIDATES_PER_GENE * max_genes)
     columns, believed = z[:, candidates], (1 - _SHRINKAGE) / len(z)
     gram = believed * columns.T @ columns + _SHRINKAGE * np.eye(len(candidates))
     wanted = believed * (z @ weights) @ columns + _SHRINKAGE * weights[candidates]
@@ -69,5 +70,5 @@ class SmallTransferClassifier(TransferClassifier):
         super().__init__(signature_genes, sources, random_state)
         self.max_genes = max_genes
 
-    def _blend(self, target: ZScored, signature: Floats, prior: SourcePrior, broad: Floats) -> Floats:
-        return condense(target, super()._blend(target, signature, prior, broad), self.max_genes)
+    def _weigh_genes(self, target: Target, panel: Panel, readings: Sequence[Reading]) -> Floats:
+        return condense(target.z, super()._weigh_genes(target, panel, readings), self.max_genes)

@@ -1,120 +1,97 @@
-"""How far to believe each source, and what the sources together say about the target's genes."""
+"""How far to believe each source, and whether the sources together apply to the target."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit, softmax
 
-from exprbench.arrays import Bools, Floats, Ints
-from exprbench.methods.source import Source
-from exprbench.methods.transfer.ridge import ZScored, correlation, emphasised, z_scored
-from exprbench.stats.folds import stratified_folds
+from exprbench.arrays import Floats
+from exprbench.methods.source import Source, related_sources
+from exprbench.methods.transfer.studies import AlignedSource, Target, agreement, align_source, signature
 
-# Strengths of priors, each in samples.
-_AGREEMENT_PRIOR = 10  # that a source predicts the target as well as it predicts itself
-_SCEPTICISM = 25  # that a gene has no effect
+_LARGEST_SOURCE = 200  # studies differ, so no source is worth more samples than this
+_RECORD_SIZE = 100  # a source's record weighs as much as this many of the target's samples
+_HALF_CREDIT = 0.1  # the agreement at which a source counts for half its size
+_ODDS_OF_NOISE = 5  # against sources whose records are exactly those of chance
+_CLEAR_Z = 3  # standard errors of agreement with the target that vouch for a source, whatever its record
 
-_CHANCE_Z = 2.0  # a source whose skill is within this many standard errors of 0 is ignored
-_REVERSAL_Z = 1.0  # sources that together disagree by more standard errors are taken to be reversed
-_SOURCE_PENALTY = 10.0
+_SIGNS = np.array([1, -1, 0])  # the records apply to the target, apply in reverse, or do not apply
+_PRIOR = np.array([0.9, 0.05, 0.05])  # for sources that hold a signal
 
 
-class AlignedSource(NamedTuple):
-    """A source on the target's genes. Nothing here depends on the target's samples."""
+class Reading(NamedTuple):
+    """One way to use the sources."""
 
-    study: ZScored
-    measured: Bools
-    effects: Floats
-    skill: float  # cross-validated correlation of its signature with its own labels, at least 0
-    n_independent: int  # samples of one group and class count once
+    probability: float
+    counts: Floats  # the samples that each source counts for, negative where its classes are swapped
+
+
+class Panel(NamedTuple):
+    """The sources that share genes with the target, and what they say of each other."""
+
+    names: Sequence[str]
+    strangers: Sequence[str]  # the sources left out
+    sources: Sequence[AlignedSource]
+    signatures: Floats
+    records: Floats  # each one's mean agreement with all of them, itself included
 
     @property
-    def credible_size(self) -> float:
-        """Its size, shrunk as in James and Stein's estimator by how near its skill is to chance."""
-        squared_z = self.skill**2 * self.n_independent
-        size = self.study.size * (self.n_independent / len(self.study.y))
-        return size * (1 - _CHANCE_Z**2 / max(squared_z, _CHANCE_Z**2))
+    def sizes(self) -> Floats:
+        return np.array([1 / (1 / source.size + 1 / _LARGEST_SOURCE) for source in self.sources])
+
+    def counts(self, agreements: Floats) -> Floats:
+        return self.sizes * agreements / (np.abs(agreements) + _HALF_CREDIT)
+
+    def credibility(self) -> float:
+        """Return the probability that the sources hold any signal, from their records alone."""
+        # Chance gives each agreement a variance of 1 / size, and each pair of sources is counted twice.
+        precision = len(self.sources) * sum(source.size for source in self.sources) / 2
+        record = max(np.average(self.records, weights=self.sizes), 0)
+        return float(expit(precision * record**2 / 2 - np.log(_ODDS_OF_NOISE)))
+
+    def readings(self, target: Target) -> list[Reading]:
+        """Weigh the readings by how well each explains the sources' agreement with the target."""
+        counts = self.counts(self.records)
+        if not counts.any():
+            return [Reading(1.0, counts)]
+        agreements = agreement(target.z, target.y, self.signatures * target.quality)
+        observed, expected = np.array([agreements, self.records]) @ counts / np.abs(counts).sum()
+        credibility = self.credibility()
+        prior = credibility * _PRIOR + (1 - credibility) * (_SIGNS == 0)
+        posterior = softmax(np.log(prior) + target.size * _log_likelihood(observed, _SIGNS * expected))
+        own = target.size / (target.size + _RECORD_SIZE)
+        seen, recorded = own * agreements, (1 - own) * self.records
+        clear = np.abs(agreements) * np.sqrt(target.size) > _CLEAR_Z
+        beliefs = seen + recorded, seen - recorded, seen * clear
+        return [
+            Reading(p, self.counts(belief)) for p, belief in zip(posterior.tolist(), beliefs, strict=True)
+        ]
+
+    def shares(self, readings: Sequence[Reading], own_size: float) -> dict[str, float]:
+        """Return each source's signed share of the pooled samples, averaged over the readings."""
+        shares = np.sum([p * counts / (np.abs(counts).sum() + own_size) for p, counts in readings], axis=0)
+        unused = {f"{name} (no gene in common)": 0.0 for name in self.strangers}
+        return dict(zip(self.names, shares.tolist(), strict=True)) | unused
 
 
-class SourcePrior(NamedTuple):
-    """What the sources give to one training set."""
-
-    shares: Floats  # of each source; negative where it is used reversed; magnitudes sum to under 1
-    effects: Floats  # pooled for each gene over the sources that measure it
-    weights: Floats  # of the sources' joint score, which has unit spread in the target
-    trust: float  # in that score, between 0 and 1
+def _log_likelihood(observed: float, expected: Floats) -> Floats:
+    """Return it per sample, for a standardised label that is `expected` times the score plus normal noise."""
+    noise = np.maximum(1 - expected**2, np.finfo(np.float32).eps)
+    return -((1 - 2 * expected * observed + expected**2) / noise + np.log(noise)) / 2
 
 
-_aligned_sources: WeakKeyDictionary[Source, tuple[tuple[Any, ...], AlignedSource]] = WeakKeyDictionary()
-
-
-def align_source(
-    source: Source, genes: NDArray[np.object_], classes: NDArray[Any], max_genes: int
-) -> AlignedSource:
-    """Align a source with the target's genes, once for all folds."""
-    key = (genes.tolist(), classes.tolist(), max_genes)
-    if source not in _aligned_sources or _aligned_sources[source][0] != key:
-        study, spread = z_scored(_values_of(source, genes), source.codes(classes))
-        groups = source.group_codes()
-        n_independent = len(study.y) if groups is None else len(np.unique(2 * groups + study.y))
-        skill = _skill(study, groups, max_genes)
-        _aligned_sources[source] = (
-            key,
-            AlignedSource(study, spread > 0, study.effects(), skill, n_independent),
-        )
-    return _aligned_sources[source][1]
-
-
-def _values_of(source: Source, genes: NDArray[np.object_]) -> NDArray[np.float32]:
-    columns = source.expression.columns
-    if not columns.is_unique:
-        raise ValueError(f"Source {source.name} has a repeated gene: {columns[columns.duplicated()][0]}.")
-    values = source.expression.reindex(columns=genes, fill_value=0.0).to_numpy(dtype=np.float32)
-    if not np.isfinite(values).all():
-        raise ValueError(f"Source {source.name} has missing or infinite values. Impute or drop those genes.")
-    return values
-
-
-def _skill(study: ZScored, groups: Ints | None, max_genes: int) -> float:
-    score = np.zeros(len(study.y))
-    for train, test in stratified_folds(study.y, groups, 5, np.random.default_rng(0)):
-        training = ZScored(study.z[train], study.y[train])
-        weights = training.signature(training.effects(), max_genes)
-        used = np.flatnonzero(weights)
-        fitted = study.z[:, used] @ weights[used]
-        score[test] = fitted[test] / (fitted[train].std() or 1.0)
-    return max(correlation(score, study.y), 0.0)
-
-
-def _evidence(target: ZScored, sources: Sequence[AlignedSource]) -> Floats:
-    """Return the number of samples that each source counts for, negative if it is to be reversed."""
-    n = len(target.y)
-    observed = np.array([target.agreement(emphasised(source.effects)) for source in sources])
-    skills = np.array([source.skill for source in sources])
-    sizes = np.array([source.credible_size for source in sources])
-    direction = -1 if sizes @ (np.sqrt(n) * observed + _REVERSAL_Z) < 0 else 1
-    return sizes * (n * observed + _AGREEMENT_PRIOR * direction * skills) / (n + _AGREEMENT_PRIOR)
-
-
-def pool_sources(
-    target: ZScored, sources: Sequence[AlignedSource], quality: Floats, max_genes: int
-) -> SourcePrior:
-    """Weigh the sources by their agreement with the target, and pool their effects and their models."""
-    evidence = _evidence(target, sources)
-    effects, support, weights = np.zeros((3, len(quality)))
-    for amount, source in zip(evidence, sources, strict=True):
-        effects += amount * source.effects
-        support += abs(amount) * source.measured
-    effects /= support + _SCEPTICISM
-    relevance = effects**2 * quality
-    for amount, source in zip(evidence, sources, strict=True):
-        if amount:
-            model = source.study.ridge(relevance * source.measured, _SOURCE_PENALTY, max_genes)
-            weights += amount * target.rescaled(model)
-    weights = target.rescaled(weights)
-    shares = evidence / (np.abs(evidence).sum() + _SCEPTICISM) + 0.0  # adding 0 turns -0.0 into 0.0
-    return SourcePrior(
-        shares, effects, weights, max(target.agreement(weights), 0.0) * float(np.abs(shares).sum())
-    )
+def convene(sources: Sequence[Source], genes: NDArray[np.object_], classes: NDArray[Any]) -> Panel:
+    """Align the sources with the target's genes, and try each one's signature on all of them."""
+    aligned = {source: align_source(source, genes, classes) for source in sources}
+    related_sources(list(aligned), [study.n_shared for study in aligned.values()], len(genes))
+    names = [source.name for source in aligned if aligned[source].n_shared]
+    strangers = [source.name for source in aligned if not aligned[source].n_shared]
+    studies = [study for study in aligned.values() if study.n_shared]
+    signatures = np.array([signature(study.effects) for study in studies])
+    table = np.zeros((len(studies), len(studies)))
+    for row, study in enumerate(studies):
+        table[row] = agreement(study.z, study.y, signatures)
+        table[row, row] = study.skill
+    return Panel(names, strangers, studies, signatures, (table + table.T).sum(axis=0) / (2 * len(table)))
