@@ -16,6 +16,7 @@ from exprbench.methods.transfer.sources import Panel, Reading, convene
 from exprbench.methods.transfer.studies import Target, as_target, balanced_size
 
 _SELF_RELIANT_SIZE = 50  # at this size, the target's own ridge counts as much as the discriminant
+_NEGLIGIBLE = 1e-3  # a reading this improbable is not worth fitting
 
 
 class TransferClassifier(LinearClassifier):
@@ -90,7 +91,9 @@ class TransferClassifier(LinearClassifier):
     def _weigh_genes(self, target: Target, panel: Panel, readings: Sequence[Reading]) -> Floats:
         weights = target.size / _SELF_RELIANT_SIZE * broad_ridge(target)
         for probability, counts in readings:
-            weights += probability * pooled_discriminant(target, panel.sources, counts, self.signature_genes)
+            if probability > _NEGLIGIBLE:
+                discriminant = pooled_discriminant(target, panel.sources, counts, self.signature_genes)
+                weights += probability * discriminant
         return weights
 
     def describe(self) -> Description:

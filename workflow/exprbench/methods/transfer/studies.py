@@ -22,7 +22,7 @@ class Target(NamedTuple):
     z: Floats  # centred values times `scale`
     y: Ints
     scale: Floats
-    quality: Floats  # from 0 to 1. Genes that barely vary are mostly noise, which scaling inflates
+    quality: Floats  # from 0 to 1; genes that barely vary are mostly noise, which scaling inflates
     effects: Floats
     size: float
 
