@@ -91,7 +91,7 @@ def test_intervals_cover_chance_on_noise():
         predictions = pd.DataFrame(
             {"sample": table.index, "score": score, "predicted": score > 0, "positive": True}
         )
-        predictions = predictions.assign(part="", repeat=1, fold=table.index % 5)
+        predictions = predictions.assign(part="", label=None, n_train=120, repeat=1, fold=table.index % 5)
         rows.append(
             next(survival_tables(predictions, with_weights(table.assign(group=table.index), 5), 5, None))[1]
         )
