@@ -27,9 +27,15 @@ def test_at_one_to_ten_both_classes_are_found_and_the_ranking_stays(method, size
 
 @pytest.mark.parametrize("method", BALANCED)
 def test_nearly_equal_classes_keep_the_textbook_boundary(method):
-    X, y = cohort(0, (12, 18))
+    X, y = cohort(0, (12, 13 if method == "rf" else 18))
     scores = (REGISTRY[method].load()(balanced=on).fit(X, y).decision_function(X) for on in (False, True))
     np.testing.assert_array_equal(*scores)
+
+
+def test_a_forest_on_noise_does_not_side_with_a_small_majority():
+    rng, y = np.random.default_rng(0), np.repeat([0, 1], [60, 42])
+    forest = ForestClassifier().fit(rng.normal(size=(102, 2000)), y)
+    assert 0.25 < forest.predict(rng.normal(size=(200, 2000))).mean() < 0.75
 
 
 def test_replicates_do_not_mislead_the_forests_boundary():

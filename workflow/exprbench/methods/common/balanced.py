@@ -12,7 +12,6 @@ from exprbench.methods.common.boundary import class_gap, midpoint_offset
 from exprbench.stats.folds import stratified_folds
 
 _INNER_FOLDS = 3
-_MOST_UNEQUAL = 1.5  # up to this ratio of class sizes, a method's own boundary serves
 
 
 def held_out_threshold(
@@ -39,6 +38,7 @@ class BalancedClassifier(Classifier):
     """
 
     _parameter_constraints: ClassVar[dict[str, Any]] = {"balanced": ["boolean"]}
+    _most_unequal: ClassVar[float] = 1.5  # up to this ratio of class sizes, its own boundary serves
     balanced: bool
     intercept_: float
 
@@ -47,7 +47,7 @@ class BalancedClassifier(Classifier):
 
     def moves_boundary(self, y: Ints) -> bool:
         sizes = np.bincount(y)
-        return bool(self.balanced and len(sizes) == 2 and sizes.max() > _MOST_UNEQUAL * sizes.min())
+        return bool(self.balanced and len(sizes) == 2 and sizes.max() > self._most_unequal * sizes.min())
 
     def _place_boundary(self, X: Floats, y: Ints, groups: Ints | None) -> None:
         if self.moves_boundary(y):

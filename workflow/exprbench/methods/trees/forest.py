@@ -36,6 +36,7 @@ class ForestClassifier(BalancedClassifier):
         "n_trees": [at_least(1)],
         "random_state": [at_least(0), None],
     }
+    _most_unequal = 1.1  # on a weak signal the votes barely vary, so a small majority takes nearly all
 
     def __init__(self, n_trees: int = 500, random_state: int | None = 0, balanced: bool = True) -> None:
         self.n_trees = n_trees
