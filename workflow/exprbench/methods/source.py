@@ -53,6 +53,18 @@ class Source:
             raise ValueError(f"Source {self.name} needs one group per sample.")
         return np.where(codes < 0, len(codes) + np.arange(len(codes)), codes)
 
+    def values_of(self, genes: NDArray[np.object_], dtype: type[np.floating[Any]]) -> NDArray[Any]:
+        """Return samples by the target's `genes`, with zeros for those that it does not measure."""
+        columns = self.expression.columns
+        if not columns.is_unique:
+            raise ValueError(f"Source {self.name} has a repeated gene: {columns[columns.duplicated()][0]}.")
+        values = self.expression.reindex(columns=genes, fill_value=0.0).to_numpy(dtype=dtype)
+        if not np.isfinite(values).all():
+            raise ValueError(
+                f"Source {self.name} has missing or infinite values. Impute or drop those genes."
+            )
+        return values
+
     def n_shared(self, genes: pd.Index) -> int:
         """Return how many of these distinct genes it measures."""
         return int((genes.get_indexer(self.expression.columns) >= 0).sum())

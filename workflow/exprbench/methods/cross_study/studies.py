@@ -71,13 +71,7 @@ def _align(sources: Sequence[Source], genes: NDArray[np.object_], classes: NDArr
 
 
 def _align_one(source: Source, genes: NDArray[np.object_], classes: NDArray[Any]) -> AlignedStudy:
-    columns = source.expression.columns
-    if not columns.is_unique:
-        raise ValueError(f"Source {source.name} has a repeated gene: {columns[columns.duplicated()][0]}.")
-    values = source.expression.reindex(columns=genes, fill_value=0.0).to_numpy(dtype=np.float64)
-    if not np.isfinite(values).all():
-        raise ValueError(f"Source {source.name} has missing or infinite values. Impute or drop those genes.")
-    study = AlignedStudy.of(values, source.codes(classes), source.group_codes())
+    study = AlignedStudy.of(source.values_of(genes, np.float64), source.codes(classes), source.group_codes())
     return study._replace(spreads=spread(source.log_values.reindex(columns=genes, fill_value=0.0)))
 
 

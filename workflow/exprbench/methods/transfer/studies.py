@@ -84,7 +84,7 @@ def align_source(source: Source, genes: NDArray[np.object_], classes: NDArray[An
     key = (genes.tolist(), classes.tolist())
     if source not in _aligned_sources or _aligned_sources[source][0] != key:
         z, y, groups = (
-            standardise(_values_of(source, genes), ddof=0),
+            standardise(source.values_of(genes, np.float32), ddof=0),
             source.codes(classes),
             source.group_codes(),
         )
@@ -93,16 +93,6 @@ def align_source(source: Source, genes: NDArray[np.object_], classes: NDArray[An
         aligned = AlignedSource(z, y, effects_of(z, y), size, _skill(z, y, groups), n_shared)
         _aligned_sources[source] = key, aligned
     return _aligned_sources[source][1]
-
-
-def _values_of(source: Source, genes: NDArray[np.object_]) -> Matrix:
-    columns = source.expression.columns
-    if not columns.is_unique:
-        raise ValueError(f"Source {source.name} has a repeated gene: {columns[columns.duplicated()][0]}.")
-    values = source.expression.reindex(columns=genes, fill_value=0.0).to_numpy(dtype=np.float32)
-    if not np.isfinite(values).all():
-        raise ValueError(f"Source {source.name} has missing or infinite values. Impute or drop those genes.")
-    return values
 
 
 def _skill(z: Matrix, y: Ints, groups: Ints | None) -> float:

@@ -22,11 +22,6 @@ _METRICS = {
 _DRAWN_METHODS = 3
 
 
-def metric_matrix(rows: pd.DataFrame, file: str) -> Matrix:
-    """Show rows of diagnostics.tsv."""
-    return estimate_matrix(rows, _METRICS, file)
-
-
 def estimate_matrix(rows: pd.DataFrame, metrics: dict[str, tuple[str, str]], file: str) -> Matrix:
     """Show methods by metrics, each over its interval. `metrics` gives each column's heading and format."""
     cells, several = {}, "positive" in rows and rows["positive"].nunique() > 1
@@ -75,8 +70,9 @@ def _dataset(summary: Summary, figures: Figures, name: str) -> dict[str, Any]:
     return {
         "name": name,
         "positives": list(metrics["positive"].unique()),
-        "metrics": metric_matrix(
+        "metrics": estimate_matrix(
             metrics.sort_values("method", key=lambda names: names.map(methods.index), kind="stable"),
+            _METRICS,
             "tables/diagnostics.tsv",
         ),
         "picture": picture,
